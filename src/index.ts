@@ -1,0 +1,1 @@
+export { VacantError } from './log/vacant-error.ts';

@@ -1,0 +1,6 @@
+import { buildScripts } from '../../scripts/build-scripts.js';
+
+export async function setup(project) {
+  await buildScripts();
+  project.onTestsRerun(buildScripts);
+}

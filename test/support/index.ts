@@ -1,0 +1,4 @@
+export * from './paths.ts';
+export * from './requirements.ts';
+export * from './run.ts';
+export * from './temporary-folder.ts';
