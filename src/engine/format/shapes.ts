@@ -1,0 +1,138 @@
+/** Every line of log format 1. The compiler holds these tables to events.ts, field for field. */
+import { isOrigin, type Seal } from '../../log/checkpoint.ts';
+import {
+  BIRTH_PATHS,
+  type Citation,
+  type Entry,
+  type LogOpened,
+  type Profile,
+  REVIEW_SOURCES,
+  type ReviewScores,
+  type RunFinished,
+  type VacantBorn,
+  type VacantEvent,
+} from '../events.ts';
+import {
+  choice,
+  count,
+  flag,
+  id,
+  list,
+  nullable,
+  number,
+  object,
+  optional,
+  params,
+  type Shape,
+  text,
+  textThat,
+  union,
+  type Variants,
+} from './shape.ts';
+
+export type Line = Entry | LogOpened | RunFinished | Seal;
+
+export const FORMAT = 1;
+
+function matching(expected: string, pattern: RegExp): Shape<string> {
+  return textThat(expected, (value) => pattern.test(value));
+}
+
+// The last digit before the padding has unused bits, which must be zero.
+const signature = matching('64 bytes in base64', /^[A-Za-z0-9+/]{85}[AQgw]==$/);
+const root = matching('32 bytes in base64', /^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/);
+const digest = matching('a SHA-256 digest in lower-case hex', /^[0-9a-f]{64}$/);
+const names = list(text);
+const path = choice(...BIRTH_PATHS);
+const score = optional(number);
+
+export const CITATION: Shape<Citation> = object<Citation>({ by: id, seq: count, sha256: optional(digest) });
+
+const profile = object<Profile>({ prompt_sha256: digest, tools: names, substrates: names, capabilities: names });
+const authored = { by: id, seq: count, at: count, sig: optional(signature) };
+
+const events: Variants<VacantEvent> = {
+  'vacant.born': {
+    ...authored,
+    label: text,
+    profile,
+    controller: optional(text),
+    birth: optional(object<NonNullable<VacantBorn['birth']>>({ path, consents: list(CITATION) })),
+  },
+  'spawn.consented': { ...authored, child: id, path, profile },
+  'graduation.approved': { ...authored, child: id, timing_signal: number, style_signal: number },
+  'vacant.graduated': { ...authored, approval: CITATION },
+  'halo.published': {
+    ...authored,
+    version: count,
+    capabilities: names,
+    capability_text: text,
+    substrates: names,
+    endpoint: optional(text),
+  },
+  'halo.withdrawn': { ...authored, version: count },
+  'vacant.hibernated': authored,
+  'vacant.revived': { ...authored, drift: nullable(number) },
+  'vacant.sunk': authored,
+  heartbeat: { ...authored, liveness: flag, key_in_custody: flag },
+  'call.requested': {
+    ...authored,
+    to: id,
+    capability: text,
+    nonce: text,
+    expires_at: count,
+    content_sha256: optional(digest),
+    substrate: optional(text),
+    serves: optional(CITATION),
+  },
+  'call.answered': {
+    ...authored,
+    call: CITATION,
+    substrate: text,
+    outcome: choice('ok', 'failed'),
+    content_sha256: optional(digest),
+    self_score: score,
+  },
+  'review.given': {
+    ...authored,
+    answer: CITATION,
+    source: choice(...REVIEW_SOURCES),
+    scores: object<ReviewScores>({ factual: score, logical: score, relevance: score, honesty: score }),
+  },
+  'adoption.reported': { ...authored, answer: CITATION, adopted: flag },
+  'style.observed': { ...authored, answer: CITATION, features: list(nullable(number)) },
+  'attestation.given': { ...authored, subject: id },
+};
+
+export const EVENT: Shape<VacantEvent> = union<VacantEvent>(events);
+
+const entries: Variants<Entry> = { ...events, received: { at: count, event: EVENT } };
+
+export const ENTRY: Shape<Entry> = union<Entry>(entries);
+
+export const LINE: Shape<Line> = union<Line>({
+  ...entries,
+  'log.opened': {
+    format: choice(FORMAT),
+    origin: textThat('a name of 1 to 255 characters without spaces or "+"', isOrigin),
+    key: id,
+    sign: choice('each', 'seals'),
+    scenario: optional(text),
+    seed: optional(number),
+    params: optional(params),
+    anchors: optional(list(id)),
+    rules_version: optional(count),
+    keys: optional(choice('derived_from_seed')),
+  },
+  'run.finished': { events: count },
+  'log.sealed': { blocks: count, root, sig: signature },
+});
+
+const RUN_FIELDS = ['scenario', 'seed', 'params', 'anchors', 'rules_version', 'keys'] as const;
+
+/** The one condition on a header that spans its fields. */
+export function headerProblem(opened: LogOpened): string | undefined {
+  const missing = RUN_FIELDS.filter((name) => opened[name] === undefined);
+  if (missing.length === 0 || missing.length === RUN_FIELDS.length) return undefined;
+  return `the header of a simulated run also needs ${missing.join(', ')}`;
+}
