@@ -1,0 +1,42 @@
+import type { Received } from '../events.ts';
+import { type Refusal, refuse } from '../refusal.ts';
+import { counterpart, type State } from '../state.ts';
+import { checkConsentsGiven } from './births.ts';
+import { findBySeq } from './by-seq.ts';
+import { checkAnswer, checkDelivery } from './calls.ts';
+import { checkAttestation, checkReport } from './reports.ts';
+
+export function checkWrapping(state: State, { at, event }: Received): Refusal | undefined {
+  if (state.owner === null || state.owner === event.by) return refuse('not_a_live_log', event.by);
+  return Number.isSafeInteger(at) && at >= 0 ? undefined : refuse('bad_time', event.by);
+}
+
+/**
+ * Whether another vacant's event fits what this log knows. Its signature makes it valid in the log either way, but one
+ * that does not fit, such as a second copy of a review, has no effect.
+ */
+export function checkReceived(state: State, { at, event }: Received): Refusal | undefined {
+  const author = counterpart(state, event.by)!;
+  switch (event.type) {
+    case 'vacant.born':
+      if (author.profile.substrates.length > 0) return refuse('key_in_use', event.by);
+      return checkConsentsGiven(state, event);
+    case 'halo.published':
+    case 'halo.withdrawn':
+      return event.version > author.haloVersion ? undefined : refuse('bad_halo', author.label);
+    case 'call.requested':
+      if (findBySeq(author.openCalls, event.seq) !== undefined) return refuse('seq_gap', author.label);
+      return checkDelivery(state, author, event, at);
+    case 'call.answered':
+      if (findBySeq(author.answers, event.seq) !== undefined) return refuse('seq_gap', author.label);
+      return checkAnswer(state, author, event);
+    case 'review.given':
+    case 'adoption.reported':
+    case 'style.observed':
+      return checkReport(state, author, event);
+    case 'attestation.given':
+      return checkAttestation(state, author, event);
+    default:
+      return event.seq >= author.nextSeq ? undefined : refuse('seq_gap', author.label);
+  }
+}

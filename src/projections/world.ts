@@ -1,0 +1,124 @@
+import type { CallAnswered, VacantEvent } from '../engine/events.ts';
+import { findBySeq } from '../engine/rules/by-seq.ts';
+import type { Vacant } from '../engine/state.ts';
+import { Custody } from './custody.ts';
+import { anchored } from './mechanisms/anchored.ts';
+import type { Mechanism } from './mechanisms/mechanism.ts';
+import { Referee, type RefereeOptions } from './referee.ts';
+import { Assessment } from './reputation/assessment.ts';
+import { type DimensionParams, dimensionParams } from './reputation/dimensions.ts';
+import { Evidence, type Testimony } from './reputation/evidence.ts';
+import { Directory } from './routing/directory.ts';
+import { RunningScores } from './routing/running-scores.ts';
+import { Traffic } from './routing/traffic.ts';
+
+export interface WorldOptions extends RefereeOptions {
+  mechanism?: Mechanism;
+  /** Hears each event that took effect, after the projections have. */
+  onEvent?: (event: VacantEvent, author: Vacant) => void;
+}
+
+/** Where a vouch goes when the log does not show what its subject runs on. */
+const UNKNOWN_SUBSTRATE = 'unknown';
+
+/** The rules and every projection, fed by one log. */
+export class World extends Referee {
+  readonly mechanism: Mechanism;
+  readonly evidence = new Evidence();
+  readonly directory = new Directory();
+  readonly running = new RunningScores(() => this.weighAfresh());
+  readonly traffic: Traffic;
+  readonly custody: Custody;
+  reviews = 0;
+  /** Whether each logbook has counted 0, 1, 2… without a gap, by a tally that is kept apart from the rules. */
+  chainsOk = true;
+  private readonly logbookLengths: number[] = [];
+  private readonly dimensions: DimensionParams;
+  private readonly onEvent: WorldOptions['onEvent'];
+  private latest: { position: number; assessment: Assessment } | null = null;
+
+  constructor(options: WorldOptions = {}) {
+    super(options);
+    this.mechanism = options.mechanism ?? anchored;
+    this.traffic = new Traffic(this.params.newcomer_calls);
+    this.custody = new Custody(this.state.rules);
+    this.dimensions = dimensionParams(this.params);
+    this.onEvent = options.onEvent;
+  }
+
+  /** Reputation as of now. It depends on the log and the parameters alone, and holds until the next entry. */
+  assess(): Assessment {
+    if (this.latest?.position !== this.position || this.latest.assessment.basis.now !== this.now) {
+      this.latest = { position: this.position, assessment: this.weighAfresh() };
+    }
+    return this.latest.assessment;
+  }
+
+  byLabel(label: string): Vacant | undefined {
+    return this.state.vacants.get(this.state.labels.get(label) ?? '');
+  }
+
+  protected override observe(event: VacantEvent, author: Vacant, at: number): void {
+    super.observe(event, author, at);
+    const { logbookLengths } = this;
+    while (logbookLengths.length <= author.index) logbookLengths.push(0);
+    if (logbookLengths[author.index]!++ !== event.seq && !author.foreign) this.chainsOk = false;
+    switch (event.type) {
+      case 'heartbeat':
+        if (author.sunkAt !== null) this.custody.observeHeartbeat(author, at);
+        break;
+      case 'call.requested':
+        break;
+      case 'call.answered':
+        this.observeAnswer(author, event);
+        break;
+      case 'review.given':
+      case 'adoption.reported':
+      case 'attestation.given':
+        this.observeEvidence(author, event, at);
+        break;
+      case 'halo.published':
+      case 'halo.withdrawn':
+      case 'vacant.hibernated':
+      case 'vacant.revived':
+      case 'vacant.sunk':
+        this.directory.relist(author, this.traffic.isNewcomer(author));
+        break;
+    }
+    this.onEvent?.(event, author);
+  }
+
+  private weighAfresh(): Assessment {
+    const { evidence, conduct, signals, params, dimensions, now } = this;
+    return new Assessment({ evidence, conduct, signals, params, dimensions, now }, this.mechanism);
+  }
+
+  private observeAnswer(callee: Vacant, { call }: CallAnswered): void {
+    const { traffic } = this;
+    traffic.calls++;
+    if (!traffic.isNewcomer(callee)) return;
+    traffic.countNewcomerCall(callee, this.running.hasVoice(this.state.vacants.get(call.by)!));
+    if (!traffic.isNewcomer(callee)) this.directory.relist(callee, false);
+  }
+
+  private observeEvidence(
+    author: Vacant,
+    event: Extract<VacantEvent, { type: 'review.given' | 'adoption.reported' | 'attestation.given' }>,
+    at: number,
+  ): void {
+    const { evidence, conduct, position } = this;
+    const isVouch = event.type === 'attestation.given';
+    const subject = conduct.find(isVouch ? event.subject : event.answer.by)!;
+    const answer = isVouch ? undefined : findBySeq(subject.vacant.answers, event.answer.seq);
+    const seat = conduct.seatOf(subject, answer?.substrate ?? subject.currentSeat?.substrate ?? UNKNOWN_SUBSTRATE);
+    const testimony: Testimony = { reviewer: author.index, seat, byCaller: answer?.caller === author.id, at, position };
+    let row: number;
+    if (event.type === 'review.given') {
+      this.reviews++;
+      row = evidence.addReview(testimony, event, answer!.selfScore, this.params.self_score_penalty);
+    } else {
+      row = isVouch ? evidence.addAttestation(testimony) : evidence.addAdoption(testimony, event.adopted);
+    }
+    this.running.countRow(row, seat.vacant);
+  }
+}
