@@ -31,6 +31,9 @@ export async function bundle(entryPoints, outdir) {
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
     },
+    // Starts sooner, and keeps the names that stack traces and profiles show.
+    minifyWhitespace: true,
+    lineLimit: 200,
     legalComments: 'none',
     metafile: true,
     write: false,
