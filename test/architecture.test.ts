@@ -24,6 +24,7 @@ test.each([
   ['engine/a.ts', "import 'effect/Effect';", 'effect/Effect'],
   ['engine/a.ts', '\nDate.now();', ':2: Date'],
   ['engine/a.ts', 'const a = { performance };', 'performance'],
+  ['log/a.ts', 'const a = (crypto) => crypto.sign(); crypto.randomUUID();', 'crypto'],
   ['scenarios/a.ts', 'Math.random();', 'Math.random'],
   ['projections/a.ts', 'Math.pow(a, b);', 'Math.pow'],
   ['projections/a.ts', "Math['log'](a);", 'Math.log'],
@@ -44,6 +45,7 @@ test.each([
 test.each([
   ['gate/a.ts', "import '../log/a.ts'; import 'node:fs'; process.kill(process.pid); Date.now() ** 2;"],
   ['engine/a.ts', "/** Math.pow */ const a = { process: 'Date.now()' }; a.process; Math.sqrt(Math.PI);"],
+  ['log/a.ts', 'function a({ b: [crypto = 1] }) { const { process } = crypto; return process; }'],
   ['cli/a.ts', "import '../index.ts'; process.stdout.write(process.env.HOME);"],
 ])('%s may say %s', (path, source) => {
   expect(architectureFaults(path, source)).toEqual([]);

@@ -31,19 +31,31 @@ export function architectureFaults(path: string, source: string): string[] {
   const folder = folderOf(path);
   if (!(folder in MAY_IMPORT)) return [`${path}: ${folder} is not in the import table`];
   const faults: string[] = [];
-  walk(parseAst(source, { lang: path.endsWith('.tsx') ? 'tsx' : 'ts' }), undefined, (node, parent) => {
+  walk(parseAst(source, { lang: path.endsWith('.tsx') ? 'tsx' : 'ts' }), undefined, [], (node, parent, locals) => {
     const fault =
       importFault(path, node) ||
-      (PURE_FOLDERS.includes(folder) && purityFault(node, parent)) ||
+      (PURE_FOLDERS.includes(folder) && purityFault(node, parent, locals)) ||
       (folder !== 'cli' && cliFault(node, parent));
     if (fault) faults.push(`${path}:${source.slice(0, node.start).split('\n').length}: ${fault}`);
   });
   return faults;
 }
 
-function walk(node, parent, visit) {
-  visit(node, parent);
-  for (const child of Object.values(node).flat()) if (child?.type) walk(child, node, visit);
+function walk(node, parent, outerLocals, visit) {
+  const children = Object.values(node)
+    .flat()
+    .filter((child) => child?.type);
+  const declarations = children.map((child) => child.declaration ?? child).flatMap((child) => child.declarations ?? []);
+  const patterns = [node.params ?? [], declarations.map(({ id }) => id)].flat();
+  const locals = [...outerLocals, ...patterns.flatMap(boundNames)];
+  visit(node, parent, locals);
+  for (const child of children) walk(child, node, locals, visit);
+}
+
+function boundNames(pattern) {
+  if (pattern?.type === 'Identifier') return [pattern.name];
+  const parts = pattern?.properties ?? pattern?.elements ?? [pattern?.left ?? pattern?.value ?? pattern?.argument];
+  return parts.filter((part) => part?.type).flatMap(boundNames);
 }
 
 function folderOf(path) {
@@ -76,10 +88,10 @@ function isVariable(node, parent) {
   return parent.computed || (parent.property !== node && parent.key !== node);
 }
 
-function purityFault(node, parent) {
+function purityFault(node, parent, locals) {
   if (node.operator === '**' || node.operator === '**=') return '** differs between Node versions';
   if (LOCALE_METHODS.test(memberName(node) ?? '')) return `${memberName(node)} depends on the locale`;
-  if (!isVariable(node, parent)) return undefined;
+  if (!isVariable(node, parent) || locals.includes(node.name)) return undefined;
   if (IMPURE_GLOBALS.test(node.name)) return `${node.name} is not pure`;
   const member = memberName(parent) ?? '*';
   return node.name === 'Math' && !EXACT_MATH.test(member) && `Math.${member} is not reproducible`;
