@@ -1,4 +1,3 @@
-import { concatBytes } from './bytes.ts';
 import type { Crypto } from './crypto.ts';
 
 export type Hasher = Pick<Crypto, 'sha256'>;
@@ -6,14 +5,17 @@ export type Hasher = Pick<Crypto, 'sha256'>;
 export const HASH_BYTES = 32;
 
 const LEAF_PREFIX = Uint8Array.of(0);
-const NODE_PREFIX = Uint8Array.of(1);
+/** The byte 1, then two hashes. Reused, since making it would cost more than hashing it. */
+const node = new Uint8Array(1 + 2 * HASH_BYTES).fill(1);
 
 export function leafHash(hasher: Hasher, leaf: Uint8Array): Uint8Array {
   return hasher.sha256(LEAF_PREFIX, leaf);
 }
 
 export function nodeHash(hasher: Hasher, left: Uint8Array, right: Uint8Array): Uint8Array {
-  return hasher.sha256(concatBytes([NODE_PREFIX, left, right]));
+  node.set(left, 1);
+  node.set(right, 1 + HASH_BYTES);
+  return hasher.sha256(node);
 }
 
 /** An RFC 6962 tree, kept as the roots of its full subtrees, largest first: one for each set bit of `size`. */

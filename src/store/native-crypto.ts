@@ -52,19 +52,18 @@ function sodiumSigner(sodium: Sodium, seed: Uint8Array): Signer {
     sign(message: Uint8Array): Uint8Array {
       const signature = Buffer.allocUnsafe(SIGNATURE_BYTES);
       sodium.crypto_sign_detached(signature, message, secretKey);
-      return plain(signature);
+      return new Uint8Array(signature);
     },
   };
 }
 
 function sha256(...parts: Uint8Array[]): Uint8Array {
-  if (parts.length === 1) return plain(hash('sha256', parts[0]!, 'buffer'));
-  const running = createHash('sha256');
-  for (const part of parts) running.update(part);
-  return plain(running.digest());
-}
-
-/** A Buffer's `slice` does not copy and its JSON differs, so none leaves this file. */
-function plain(buffer: Buffer): Uint8Array {
-  return new Uint8Array(buffer);
+  // Node makes a short string several times faster than it makes a Buffer.
+  const digest =
+    parts.length === 1
+      ? hash('sha256', parts[0]!, 'binary')
+      : parts.reduce((running, part) => running.update(part), createHash('sha256')).digest('binary');
+  const bytes = new Uint8Array(digest.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = digest.charCodeAt(index);
+  return bytes;
 }

@@ -3,9 +3,10 @@ import type { Crypto } from '../../log/crypto.ts';
 import type { Entry, LogOpened, SignMode } from '../events.ts';
 import type { Refusal } from '../refusal.ts';
 import { type Block, BlockReader, type LogProblem } from './block-reader.ts';
-import { EntryChecker, type OpenClaim, problemAt } from './entry-checker.ts';
+import { Claims } from './claims.ts';
+import { EntryChecker, problemAt } from './entry-checker.ts';
 import { quote } from './shape-error.ts';
-import { type BatchChecker, firstFalseClaim, packClaims } from './signature-batch.ts';
+import { type BatchChecker, CLAIMS_PER_BATCH, firstFalseClaim } from './signature-batch.ts';
 
 /** `position` counts entries from 1. */
 export type EntryRules = (entry: Entry, position: number) => Refusal | undefined;
@@ -45,12 +46,11 @@ export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 interface Stage {
   blocks: Block[];
   claims: number;
-  verdicts: Promise<LogProblem | undefined>[];
+  forgery: Promise<LogProblem | undefined>;
   /** Found without signatures. A false claim comes before it. */
   problem: LogProblem | undefined;
 }
 
-const CLAIMS_PER_BATCH = 256;
 /** Enough to keep other threads busy while this one reads on. */
 const MAX_OPEN_CLAIMS = 8192;
 
@@ -113,31 +113,18 @@ class Audit {
 
   #stage(blocks: Block[]): Stage {
     const checker = this.#entryChecker();
-    const claims: OpenClaim[] = [];
+    const claims = new Claims(this.#checkBatch);
     let problem: LogProblem | undefined;
     for (const block of blocks) {
-      claims.push(checker.sealClaim(block));
+      checker.claimSeal(block, claims);
       problem = this.#offCheckpoint(block) ?? checker.check(block, true, claims);
       if (problem !== undefined) break;
     }
-    return { blocks, claims: claims.length, verdicts: this.#submit(claims), problem };
-  }
-
-  #submit(claims: OpenClaim[]): Promise<LogProblem | undefined>[] {
-    const verdicts: Promise<LogProblem | undefined>[] = [];
-    for (let start = 0; start < claims.length; start += CLAIMS_PER_BATCH) {
-      const batch = claims.slice(start, start + CLAIMS_PER_BATCH);
-      const problems = batch.map((claim) => claim.problem);
-      const verdict = this.#checkBatch(packClaims(batch)).then((index) => problems[index]?.());
-      // A rejection surfaces where the verdict is awaited; after an earlier problem it never is.
-      verdict.catch(() => undefined);
-      verdicts.push(verdict);
-    }
-    return verdicts;
+    return { blocks, claims: claims.count, forgery: claims.close(), problem };
   }
 
   async #settle(stage: Stage): Promise<void> {
-    const problem = (await firstOf(stage.verdicts)) ?? stage.problem;
+    const problem = (await stage.forgery) ?? stage.problem;
     for (const block of stage.blocks) {
       if (problem === undefined || problem.line > block.sealPlace.line) {
         this.#problem = this.#feed(block, block.entries.length);
@@ -170,9 +157,9 @@ class Audit {
     const { damage } = this.#reader;
     if (damage === undefined || damage.suspects.entries.length === 0) return damage?.problem;
     if (damage.problem.code === 'block_out_of_place') return damage.problem;
-    const claims: OpenClaim[] = [];
+    const claims = new Claims(this.#checkBatch);
     const found = this.#entryChecker().check(damage.suspects, false, claims);
-    return (await firstOf(this.#submit(claims))) ?? found ?? damage.problem;
+    return (await claims.close()) ?? found ?? damage.problem;
   }
 
   #offCheckpoint({ checkpoint, sealPlace }: Block): LogProblem | undefined {
@@ -219,12 +206,4 @@ class Audit {
       ...(problem && { problem }),
     };
   }
-}
-
-async function firstOf(verdicts: Promise<LogProblem | undefined>[]): Promise<LogProblem | undefined> {
-  for (const verdict of verdicts) {
-    const problem = await verdict;
-    if (problem !== undefined) return problem;
-  }
-  return undefined;
 }

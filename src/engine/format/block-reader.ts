@@ -97,7 +97,7 @@ export class BlockReader {
       const start = this.#lineStart;
       const end = decoder.lineEnd(start, this.#filled);
       if (end < 0) break;
-      const line = end - start < MAX_LINE_BYTES ? decoder.line(start, end) : undefined;
+      const line = decoder.line(start, end);
       this.#take(line ?? this.#decodeSlowly(start, end), end + 1, blocks);
       this.#lineStart = end + 1;
       this.#line++;

@@ -1,7 +1,7 @@
 import { equalBytes } from '../../log/bytes.ts';
 import { MAX_LINE_BYTES } from './limits.ts';
-import { encodeBriefly, lineTooLong } from './line-encoder.ts';
-import { ShapeError } from './shape-error.ts';
+import { encodeBriefly } from './line-encoder.ts';
+import { lineTooLong, ShapeError } from './shape-error.ts';
 import { FORMAT, headerProblem, LINE, type Line } from './shapes.ts';
 
 /** What is wrong, as a stable code and a phrase. */

@@ -1,19 +1,13 @@
-import { fromBase64 } from '../../log/base64.ts';
 import { utf8 } from '../../log/bytes.ts';
 import { checkpointText } from '../../log/checkpoint.ts';
 import type { Crypto } from '../../log/crypto.ts';
 import type { Entry, LogOpened, VacantEvent, VacantId } from '../events.ts';
 import { type Block, badSeal, type Entries, type LogProblem } from './block-reader.ts';
 import { citationsOf } from './citations.ts';
+import type { Claims } from './claims.ts';
 import type { Fault } from './decode-line.ts';
 import { DigestIndex } from './digest-index.ts';
-import { publicKeyOf, signedBytes, signingFault } from './event-signature.ts';
-import type { SignatureClaim } from './signature-batch.ts';
-
-/** A signature still to be checked, and the problem to report if it is false. */
-export interface OpenClaim extends SignatureClaim {
-  problem: () => LogProblem;
-}
+import { signedBytes, signingFault } from './event-signature.ts';
 
 const FORGED: Fault = { code: 'bad_signature', message: "the event does not match its author's signature" };
 
@@ -35,20 +29,16 @@ export class EntryChecker {
     this.#signatures = signatures;
   }
 
-  sealClaim(block: Block): OpenClaim {
-    return {
-      signature: fromBase64(block.checkpoint.sig)!,
-      publicKey: publicKeyOf(this.#opened.key)!,
-      message: utf8(checkpointText(block.checkpoint)),
-      problem: () => badSeal(block),
-    };
+  claimSeal(block: Block, claims: Claims): void {
+    const { checkpoint } = block;
+    claims.add(checkpoint.sig, this.#opened.key, utf8(checkpointText(checkpoint)), () => badSeal(block));
   }
 
   /**
    * Stops at the first problem. The order of a sealed block is for the rules to judge; in one that no seal vouches
    * for, a gap in `seq` is the best sign of where a line was dropped or moved.
    */
-  check(run: Entries, sealed: boolean, claims: OpenClaim[]): LogProblem | undefined {
+  check(run: Entries, sealed: boolean, claims: Claims): LogProblem | undefined {
     const { entries } = run;
     const { sign } = this.#opened;
     for (let index = 0; index < entries.length; index++) {
@@ -74,12 +64,10 @@ export class EntryChecker {
     return due;
   }
 
-  #checkSigned(entry: Entry, claims: OpenClaim[], problem: () => LogProblem): Fault | undefined {
+  #checkSigned(entry: Entry, claims: Claims, problem: () => LogProblem): Fault | undefined {
     const event = entry.type === 'received' ? entry.event : entry;
     const message = signedBytes(event);
-    if (this.#signatures) {
-      claims.push({ signature: fromBase64(event.sig!)!, publicKey: publicKeyOf(event.by)!, message, problem });
-    }
+    if (this.#signatures) claims.add(event.sig!, event.by, message, problem);
     // What a wrapped event cites is its author's affair, and no fault of the log that holds it.
     const fault = event === entry ? this.#citationFault(event) : undefined;
     if (this.#opened.sign === 'each') this.#digests.add(event, this.#crypto.sha256(message));

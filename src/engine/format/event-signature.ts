@@ -1,5 +1,5 @@
 import { fromBase64, toBase64 } from '../../log/base64.ts';
-import { concatBytes, toHex, utf8 } from '../../log/bytes.ts';
+import { toHex, utf8 } from '../../log/bytes.ts';
 import type { Crypto, Signer } from '../../log/crypto.ts';
 import { fromDidKey } from '../../log/did-key.ts';
 import { memoize } from '../../log/memoize.ts';
@@ -8,17 +8,22 @@ import { VacantError } from '../../log/vacant-error.ts';
 import type { Citation, Entry, SignMode, VacantEvent } from '../events.ts';
 import { citationsOf } from './citations.ts';
 import type { Fault } from './decode-line.ts';
-import { encodeBriefly, shapeProblem } from './line-encoder.ts';
+import { LineEncoder, shapeProblem } from './line-encoder.ts';
 import { EVENT } from './shapes.ts';
 
 const DOMAIN = utf8('vacant-event-v1\n');
 
 export const publicKeyOf: (id: string) => Uint8Array | undefined = memoize(1 << 17, fromDidKey);
 
-/** What an author signs, and what a citation's `sha256` is the digest of. */
+const scratch = new LineEncoder(DOMAIN.length);
+scratch.appendBytes(DOMAIN);
+
+/** What an author signs, and what a citation's `sha256` is the digest of. Valid until the next call. */
 export function signedBytes(event: VacantEvent): Uint8Array {
-  const unsigned = event.sig === undefined ? event : { ...event, sig: undefined };
-  return concatBytes([DOMAIN, encodeBriefly(EVENT, unsigned).subarray(0, -1)]);
+  scratch.length = DOMAIN.length;
+  scratch.append(EVENT, event.sig === undefined ? event : { ...event, sig: undefined });
+  scratch.length--;
+  return scratch.written();
 }
 
 export function authorSignature(event: VacantEvent, message: Uint8Array, signer: Signer): string {

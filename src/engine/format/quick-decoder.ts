@@ -1,248 +1,187 @@
-import { DID_KEY_LENGTH, isDidKey } from '../../log/did-key.ts';
-import {
-  type AnyShape,
-  CHOICE,
-  COUNT,
-  ID,
-  LIST,
-  type Literal,
-  literal,
-  NULLABLE,
-  NUMBER,
-  OBJECT,
-  TEXT,
-} from './shape.ts';
+import { compile, pieces } from './compile.ts';
+import { MAX_LINE_BYTES } from './limits.ts';
+import { type Cursor, readCount, readId, readNumber, readText } from './read-values.ts';
+import type { AnyShape, Field, ObjectShape } from './shape.ts';
 import { LINE, type Line } from './shapes.ts';
 
 /** The decoder reads whole words, so a buffer needs this many spare bytes after its last line. */
 export const READ_AHEAD_BYTES = 128;
+/** Enough for the longest `type` at the end of a line. */
+const LOOK_BACK_BYTES = 64;
 
-const NULL = literal('null');
-const TYPE_KEY = literal('"type":');
-const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-/** Decimals of up to this many digits survive the trip through a double. */
-const EXACT_DIGITS = 15;
-const ID_WORDS = DID_KEY_LENGTH / 4;
-const ID_SLOT_BITS = 17;
-const TEXT_SLOTS = 4096;
-const SHORT_TEXT_BYTES = 48;
+type Read = (cursor: Cursor) => unknown;
+type ReadLine = (cursor: Cursor, start: number, end: number) => Line | undefined;
 
-const ascii = new TextDecoder();
-
-// Ids and names repeat. Handing out the same string again saves making it, and saves every later Map its hashing.
-const idWords = new Int32Array(ID_WORDS << ID_SLOT_BITS);
-let ids: (string | undefined)[] | undefined;
-const texts: string[] = new Array(TEXT_SLOTS).fill('');
+const decline = (): undefined => undefined;
+const known = new Map<AnyShape, Read>();
+let readLine: ReadLine | undefined;
 
 /**
  * Reads the lines that make up nearly all of a log: canonical, well shaped and in plain ASCII. It gives `undefined`
- * for any other, sound or not, and `decodeLine` then takes the slow route, which has the last word.
+ * for any other, sound or not, and `decodeLine` then has the last word.
  */
-export class QuickDecoder {
+export class QuickDecoder implements Cursor {
   readonly bytes: Uint8Array;
-  readonly #view: DataView;
-  #at = 0;
+  readonly view: DataView;
+  at = 0;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    ids ??= new Array(1 << ID_SLOT_BITS);
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
-  /** The first newline from `start` and before `limit`, or -1. Looks at four bytes a step. */
+  /** The first newline from `start` and before `limit`, or -1. */
   lineEnd(start: number, limit: number): number {
-    const view = this.#view;
+    const { bytes, view } = this;
     let at = start;
-    for (; at < limit; at += 4) {
-      const word = view.getInt32(at, true) ^ 0x0a0a0a0a;
-      if (((word - 0x01010101) & ~word & 0x80808080) !== 0) break;
+    for (; at < limit; at += 8) {
+      // The top bit of a byte survives only if that byte, or one below it, is a newline.
+      const low = view.getInt32(at, true) ^ 0x0a0a0a0a;
+      const high = view.getInt32(at + 4, true) ^ 0x0a0a0a0a;
+      if ((((((low - 0x01010101) | 0) & ~low) | (((high - 0x01010101) | 0) & ~high)) & -0x7f7f7f80) !== 0) break;
     }
-    while (at < limit && this.bytes[at] !== 0x0a) at++;
+    while (at < limit && bytes[at] !== 0x0a) at++;
     return at < limit ? at : -1;
   }
 
-  /** `end` is the place of the line's newline. No value may hold that byte, so no read runs past it unnoticed. */
+  /** `end` is the place of the line's newline. */
   line(start: number, end: number): Line | undefined {
-    const variant = this.#variant(start, end);
-    if (variant === undefined) return undefined;
-    this.#at = start;
-    const line = this.#object(variant);
-    return this.#at === end ? (line as Line | undefined) : undefined;
+    if (end - start < LOOK_BACK_BYTES || end - start >= MAX_LINE_BYTES) return undefined;
+    readLine ??= lineReader() ?? decline;
+    const line = readLine(this, start, end);
+    return this.at === end ? line : undefined;
   }
+}
 
-  /** `type` sorts last or nearly so. A wrong guess does no harm: the variant's own `type` field is read again. */
-  #variant(start: number, end: number): AnyShape | undefined {
-    for (let at = end - 16; at > start; at--) {
-      if (this.#view.getInt32(at, true) !== TYPE_KEY.words[0]) continue;
-      this.#at = at + TYPE_KEY.length;
-      return LINE.variants!.get(this.#text());
+/** `type` sorts last in most lines, so their ending picks the variant. The other variants are tried in turn. */
+function lineReader(): ReadLine | undefined {
+  // The header has a condition beyond its shape.
+  const variants = [...LINE.variants].filter(([type]) => type !== 'log.opened');
+  const byEnding: string[] = [];
+  const byTrial: string[] = [];
+  for (const [index, [type, { fields }]] of variants.entries()) {
+    const ending = `"type":${JSON.stringify(type)}}`;
+    if (fields.at(-1)!.name === 'type') {
+      byEnding.push(`if (${matchCode(ending, `end - ${ending.length}`)}) return read${index}(cursor);`);
+    } else {
+      byTrial.push(`cursor.at = start; line = read${index}(cursor); if (line !== undefined) return line;`);
+    }
+  }
+  const body = `
+    const { view } = cursor;
+    cursor.at = start;
+    ${byEnding.join('')}
+    let line;
+    ${byTrial.join('')}`;
+  return compile<ReadLine>('cursor, start, end', body, readers(variants.map(([, shape]) => shape)));
+}
+
+function readers(shapes: readonly AnyShape[]): Record<string, Read> {
+  return Object.fromEntries(shapes.map((shape, index) => [`read${index}`, readerOf(shape)]));
+}
+
+function readerOf(shape: AnyShape): Read {
+  if (!known.has(shape)) known.set(shape, build(shape) ?? decline);
+  return known.get(shape)!;
+}
+
+function build(shape: AnyShape): Read | undefined {
+  switch (shape.kind) {
+    case 'id':
+      return readId;
+    case 'count':
+      return readCount;
+    case 'number':
+      return readNumber;
+    case 'text': {
+      const { accepts } = shape;
+      if (accepts === undefined) return readText;
+      return (cursor) => {
+        const text = readText(cursor);
+        return text !== undefined && accepts(text) ? text : undefined;
+      };
+    }
+    case 'choice':
+      return reader(shape.values.map(choiceCode).join(''), []);
+    case 'nullable':
+      return reader(`${choiceCode(null)} return read0(cursor);`, [shape.inner]);
+    case 'list':
+      return reader(LIST_CODE, [shape.inner]);
+    case 'object':
+      return objectReader(shape);
+    case 'union':
+      return firstThatFits([...shape.variants.values()].map(readerOf));
+    case 'params':
+      return undefined;
+  }
+}
+
+function reader(body: string, inner: readonly AnyShape[]): Read | undefined {
+  return compile<Read>('cursor', `const { bytes, view } = cursor; ${body}`, readers(inner));
+}
+
+function matchCode(text: string, at: string): string {
+  return pieces(text)
+    .map(({ unit, offset, value }) => `view.get${unit}(${at} + ${offset}, true) === ${value}`)
+    .join(' && ');
+}
+
+function choiceCode(value: unknown): string {
+  const json = JSON.stringify(value);
+  return `if (${matchCode(json, 'cursor.at')}) { cursor.at += ${json.length}; return ${json}; }`;
+}
+
+const LIST_CODE = `
+  if (bytes[cursor.at++] !== 0x5b) return undefined;
+  const items = [];
+  while (bytes[cursor.at] !== 0x5d) {
+    if (items.length > 0 && bytes[cursor.at++] !== 0x2c) return undefined;
+    const item = read0(cursor);
+    if (item === undefined) return undefined;
+    items.push(item);
+  }
+  cursor.at++;
+  return items;`;
+
+function objectReader({ fields }: ObjectShape): Read | undefined {
+  const required: string[] = [];
+  const additions: string[] = [];
+  for (const [index, { name, optional }] of fields.entries()) {
+    const key = JSON.stringify(name);
+    if (optional) additions.push(`if (member${index} !== undefined) object[${key}] = member${index};`);
+    else required.push(`${key}: member${index}`);
+  }
+  const body = `
+    let separator = 0x7b;
+    ${fields.map(fieldCode).join('')}
+    if (separator === 0x7b || bytes[cursor.at++] !== 0x7d) return undefined;
+    const object = { ${required.join(', ')} };
+    ${additions.join('')}
+    return object;`;
+  const shapes = fields.map((field) => field.shape);
+  return reader(body, shapes);
+}
+
+function fieldCode({ name, optional }: Field, index: number): string {
+  const key = `${JSON.stringify(name)}:`;
+  return `
+    let member${index};
+    if (bytes[cursor.at] === separator && ${matchCode(key, 'cursor.at + 1')}) {
+      cursor.at += ${key.length + 1};
+      member${index} = read${index}(cursor);
+      if (member${index} === undefined) return undefined;
+      separator = 0x2c;
+    } ${optional ? '' : 'else return undefined;'}`;
+}
+
+function firstThatFits(variants: readonly Read[]): Read {
+  return (cursor) => {
+    const start = cursor.at;
+    for (const read of variants) {
+      cursor.at = start;
+      const value = read(cursor);
+      if (value !== undefined) return value;
     }
     return undefined;
-  }
-
-  #value(shape: AnyShape): unknown {
-    switch (shape.kind) {
-      case TEXT: {
-        const text = this.#text();
-        return text === undefined || shape.accepts?.(text) === false ? undefined : text;
-      }
-      case ID:
-        return this.#id();
-      case COUNT:
-        return this.#count();
-      case NUMBER:
-        return this.#number();
-      case CHOICE:
-        for (let index = 0; index < shape.spellings.length; index++) {
-          if (this.#skip(shape.spellings[index]!, this.#at)) return shape.values[index];
-        }
-        return undefined;
-      case NULLABLE:
-        return this.#skip(NULL, this.#at) ? null : this.#value(shape.inner!);
-      case LIST:
-        return this.#list(shape.inner!);
-      case OBJECT:
-        return this.#object(shape);
-      default:
-        return undefined;
-    }
-  }
-
-  #object({ fields }: AnyShape): Record<string, unknown> | undefined {
-    const { bytes } = this;
-    const object: Record<string, unknown> = {};
-    let separator = 0x7b;
-    for (let index = 0; index < fields.length; index++) {
-      const field = fields[index]!;
-      if (bytes[this.#at] === separator && this.#skip(field.key, this.#at + 1)) {
-        const value = this.#value(field.shape);
-        if (value === undefined) return undefined;
-        object[field.name] = value;
-        separator = 0x2c;
-      } else if (!field.optional) {
-        return undefined;
-      }
-    }
-    return separator === 0x2c && bytes[this.#at++] === 0x7d ? object : undefined;
-  }
-
-  #list(inner: AnyShape): unknown[] | undefined {
-    const { bytes } = this;
-    const items: unknown[] = [];
-    if (bytes[this.#at++] !== 0x5b) return undefined;
-    while (bytes[this.#at] !== 0x5d) {
-      if (items.length > 0 && bytes[this.#at++] !== 0x2c) return undefined;
-      const item = this.#value(inner);
-      if (item === undefined) return undefined;
-      items.push(item);
-    }
-    this.#at++;
-    return items;
-  }
-
-  /** Moves past the literal if it stands at `at`. */
-  #skip({ words, length, lastMask }: Literal, at: number): boolean {
-    const view = this.#view;
-    const last = words.length - 1;
-    for (let index = 0; index < last; index++) if (view.getInt32(at + index * 4, true) !== words[index]) return false;
-    if ((view.getInt32(at + last * 4, true) & lastMask) !== words[last]) return false;
-    this.#at = at + length;
-    return true;
-  }
-
-  #id(): string | undefined {
-    const view = this.#view;
-    const start = this.#at + 1;
-    const end = start + DID_KEY_LENGTH;
-    if (this.bytes[start - 1] !== 0x22 || this.bytes[end] !== 0x22) return undefined;
-    this.#at = end + 1;
-    const mixed = Math.imul(view.getInt32(end - 8, true), 0x85ebca6b) ^ view.getInt32(end - 4, true);
-    const slot = Math.imul(mixed, 0x9e3779b1) >>> (32 - ID_SLOT_BITS);
-    const base = slot * ID_WORDS;
-    let word = 0;
-    while (word < ID_WORDS && idWords[base + word] === view.getInt32(start + word * 4, true)) word++;
-    if (word === ID_WORDS) return ids![slot];
-    const id = ascii.decode(this.bytes.subarray(start, end));
-    if (!isDidKey(id)) return undefined;
-    for (; word < ID_WORDS; word++) idWords[base + word] = view.getInt32(start + word * 4, true);
-    ids![slot] = id;
-    return id;
-  }
-
-  #text(): string | undefined {
-    const { bytes } = this;
-    const start = this.#at + 1;
-    if (bytes[start - 1] !== 0x22) return undefined;
-    let end = start;
-    let hash = 0;
-    for (let byte = bytes[end]!; byte !== 0x22; byte = bytes[++end]!) {
-      if (byte < 0x20 || byte > 0x7e || byte === 0x5c) return undefined;
-      hash = (Math.imul(hash, 31) + byte) | 0;
-    }
-    this.#at = end + 1;
-    const length = end - start;
-    if (length > SHORT_TEXT_BYTES) return ascii.decode(bytes.subarray(start, end));
-    const slot = hash & (TEXT_SLOTS - 1);
-    const known = texts[slot]!;
-    if (known.length === length) {
-      let index = 0;
-      while (index < length && known.charCodeAt(index) === bytes[start + index]) index++;
-      if (index === length) return known;
-    }
-    const text = this.#shortText(start, end);
-    texts[slot] = text;
-    return text;
-  }
-
-  #shortText(start: number, end: number): string {
-    const codes: number[] = new Array(end - start);
-    for (let at = start; at < end; at++) codes[at - start] = this.bytes[at]!;
-    return String.fromCharCode(...codes);
-  }
-
-  /** Appends the digits at the cursor to `lead`. */
-  #digits(lead: number): number {
-    const { bytes } = this;
-    let at = this.#at;
-    let value = lead;
-    for (let digit = bytes[at]! - 0x30; digit >= 0 && digit <= 9; digit = bytes[++at]! - 0x30) {
-      value = value * 10 + digit;
-    }
-    this.#at = at;
-    return value;
-  }
-
-  #count(): number | undefined {
-    const start = this.#at;
-    const value = this.#digits(0);
-    const length = this.#at - start;
-    if (length === 0 || length > EXACT_DIGITS || (length > 1 && this.bytes[start] === 0x30)) return undefined;
-    // `| 0` lets the engine store a small count unboxed.
-    return length < 10 ? value | 0 : value;
-  }
-
-  #number(): number | undefined {
-    const { bytes } = this;
-    const start = this.#at;
-    const negative = bytes[start] === 0x2d;
-    if (negative) this.#at++;
-    let size = this.#count();
-    if (size === undefined) return undefined;
-    if (bytes[this.#at] === 0x2e) {
-      const point = this.#at++;
-      const scaled = this.#digits(size);
-      if (this.#at - start > EXACT_DIGITS) return this.#longNumber(start);
-      size = scaled / POWERS_OF_TEN[this.#at - point - 1]!;
-      if (this.#at === point + 1 || bytes[this.#at - 1] === 0x30 || size < 1e-6) return undefined;
-    }
-    if (!negative) return size;
-    return size === 0 ? undefined : -size;
-  }
-
-  #longNumber(start: number): number | undefined {
-    if (this.#at - start > SHORT_TEXT_BYTES) return undefined;
-    const text = this.#shortText(start, this.#at);
-    const value = Number(text);
-    return String(value) === text ? value : undefined;
-  }
+  };
 }

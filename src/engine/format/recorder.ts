@@ -1,4 +1,3 @@
-import { concatBytes } from '../../log/bytes.ts';
 import { sealTree } from '../../log/checkpoint.ts';
 import type { Crypto, Signer } from '../../log/crypto.ts';
 import { appendLeaf, EMPTY_TREE, leafHash } from '../../log/merkle-tree.ts';
@@ -8,7 +7,7 @@ import { citationsOf } from './citations.ts';
 import { DigestIndex } from './digest-index.ts';
 import { authorSignature, signedBytes, signingFault } from './event-signature.ts';
 import { ENTRIES_PER_BLOCK, MAX_BLOCK_BYTES, MAX_LINE_BYTES } from './limits.ts';
-import { encodeLine, LineEncoder } from './line-encoder.ts';
+import { LineEncoder } from './line-encoder.ts';
 import { ENTRY, headerProblem, LINE } from './shapes.ts';
 
 export interface RecorderOptions {
@@ -17,7 +16,7 @@ export interface RecorderOptions {
   sealer: Signer;
   /** Asked for every event under `sign: each`, and never under `seals`. */
   signerOf: (id: VacantId) => Signer;
-  /** Gets each block with its seal, and may keep the bytes. */
+  /** Gets each block with its seal, in a buffer that is then reused: to keep the bytes, `slice` them. */
   write: (bytes: Uint8Array) => void;
 }
 
@@ -35,7 +34,7 @@ const FULL_BLOCK_BYTES = MAX_BLOCK_BYTES - MAX_LINE_BYTES;
 export function createRecorder({ opened, crypto, sealer, signerOf, write }: RecorderOptions): Recorder {
   checkHeader(opened, sealer);
   const { origin, sign } = opened;
-  const block = new LineEncoder(FULL_BLOCK_BYTES);
+  const block = new LineEncoder(MAX_BLOCK_BYTES);
   const digests = new DigestIndex();
   let tree = EMPTY_TREE;
   let events = 0;
@@ -45,7 +44,8 @@ export function createRecorder({ opened, crypto, sealer, signerOf, write }: Reco
   function seal(): string {
     tree = appendLeaf(crypto, tree, leafHash(crypto, block.written()));
     const line = sealTree(crypto, sealer, origin, tree);
-    write(concatBytes([block.written(), encodeLine(line)]));
+    block.append(LINE, line);
+    write(block.written());
     block.length = 0;
     return line.root;
   }

@@ -1,22 +1,15 @@
 import { VacantError } from '../../log/vacant-error.ts';
+import { MAX_LINE_BYTES } from './limits.ts';
 
 /** A value that log format 1 cannot hold. The message names the field, as in `scores.factual must be …`. */
 export class ShapeError extends VacantError {
-  readonly #complaint: string;
-  readonly #path: string[] = [];
-
-  constructor(code: string, complaint: string) {
-    super(code, `the line ${complaint}`);
-    this.#complaint = complaint;
+  constructor(code: string, complaint: string, path: readonly (string | number)[] = []) {
+    super(code, `${path.join('.') || 'the line'} ${complaint}`);
   }
+}
 
-  /** Called on the way out of each enclosing field, so that a sound value pays nothing for paths. */
-  within(name: string): this {
-    if (this.code === 'line_too_long') return this;
-    this.#path.unshift(name);
-    this.message = `${this.#path.join('.')} ${this.#complaint}`;
-    return this;
-  }
+export function lineTooLong(): ShapeError {
+  return new ShapeError('line_too_long', `is longer than the limit of ${MAX_LINE_BYTES} bytes`);
 }
 
 /** Quotes text from a log for a message: short, and with nothing that a terminal would act on. */

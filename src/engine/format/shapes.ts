@@ -26,6 +26,7 @@ import {
   type Shape,
   text,
   textThat,
+  type UnionShape,
   union,
   type Variants,
 } from './shape.ts';
@@ -104,13 +105,13 @@ const events: Variants<VacantEvent> = {
   'attestation.given': { ...authored, subject: id },
 };
 
-export const EVENT: Shape<VacantEvent> = union<VacantEvent>(events);
+export const EVENT: UnionShape<VacantEvent> = union<VacantEvent>(events);
 
 const entries: Variants<Entry> = { ...events, received: { at: count, event: EVENT } };
 
-export const ENTRY: Shape<Entry> = union<Entry>(entries);
+export const ENTRY: UnionShape<Entry> = union<Entry>(entries);
 
-export const LINE: Shape<Line> = union<Line>({
+export const LINE: UnionShape<Line> = union<Line>({
   ...entries,
   'log.opened': {
     format: choice(FORMAT),

@@ -53,7 +53,7 @@ export const cast = (size) => Array.from({ length: size }, (_, index) => signerN
 export function recordRun(sign, count, signers = cast(3), entries = traffic(signers, count)) {
   const byId = new Map(signers.map((signer) => [signer.id, signer]));
   const chunks = [];
-  const write = (bytes) => chunks.push(bytes);
+  const write = (bytes) => chunks.push(bytes.slice());
   const recorder = createRecorder({ opened: header(sign), crypto, sealer, signerOf: (id) => byId.get(id), write });
   const recorded = [...entries];
   for (const entry of recorded) recorder.record(entry);
