@@ -1,3 +1,5 @@
+import { VacantError } from '../log/vacant-error.ts';
+
 /** Every way in which the rules say no. */
 export const REFUSALS = {
   unknown_vacant: 'no such vacant has been born',
@@ -64,4 +66,17 @@ export function refuse(name: RefusalName, subject: string): Refusal {
 
 export function isRefusal(outcome: object): outcome is Refusal {
   return 'refused' in outcome;
+}
+
+/** A refusal as an exception, for callers that counted on the command. Its `code` is the refusal's name. */
+export class RefusedError extends VacantError {
+  constructor({ refused, message }: Refusal) {
+    super(refused, `Refused (${refused}). ${message}.`);
+  }
+}
+
+/** The events of a decision, or a RefusedError. */
+export function accepted<Event>(decision: Event[] | Refusal): Event[] {
+  if (Array.isArray(decision)) return decision;
+  throw new RefusedError(decision);
 }

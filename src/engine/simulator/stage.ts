@@ -1,8 +1,8 @@
-import { VacantError } from '../../log/vacant-error.ts';
 import type { Command, CommandOf, Intent } from '../commands.ts';
 import type { Decision } from '../decide.ts';
 import { digestOf } from '../digest.ts';
 import type { CallAnswered, CallRequested, Citation, VacantEvent, VacantId } from '../events.ts';
+import { accepted, RefusedError } from '../refusal.ts';
 import type { RuleParams } from '../rule-params.ts';
 import { MINUTE_MS } from '../time.ts';
 import type { Actor } from './actor.ts';
@@ -18,6 +18,7 @@ export interface StageOptions {
   execute(command: Command): Decision;
 }
 
+const CALLS_PER_STRETCH = 4096;
 const REQUEST_LIFETIME_MS = 5 * MINUTE_MS;
 
 const PACE_AFTER: Partial<Record<VacantEvent['type'], Pace>> = {
@@ -88,26 +89,37 @@ export class Stage {
     accepted(this.options.execute(command));
   }
 
-  /** Plays a script to its end, carrying its calls in this process. */
-  perform<Result>(script: Script<Result>): Result {
+  /** Plays a script, carrying its calls in this process. It pauses now and then, so that its driver can breathe. */
+  *perform<Result>(script: Script<Result>): Generator<void, Result> {
     let step = script.next();
     while (!step.done) {
-      let reply: Reply;
-      try {
-        reply = this.exchange(step.value);
-      } catch (error) {
-        step = script.throw(error);
-        continue;
-      }
-      step = script.next(reply);
+      step = this.playStretch(script, step.value);
+      yield;
     }
     return step.value;
+  }
+
+  private playStretch<Result>(script: Script<Result>, first: Call): IteratorResult<Call, Result> {
+    let step = this.resume(script, first);
+    for (let calls = 1; calls < CALLS_PER_STRETCH && !step.done; calls++) step = this.resume(script, step.value);
+    return step;
+  }
+
+  private resume<Result>(script: Script<Result>, call: Call): IteratorResult<Call, Result> {
+    let reply: Reply;
+    try {
+      reply = this.exchange(call);
+    } catch (error) {
+      if (error instanceof RefusedError) return script.throw(error);
+      throw error;
+    }
+    return script.next(reply);
   }
 
   private exchange(call: Call): Reply {
     const request = accepted(this.options.execute(this.requestCommand(call)))[0] as CallRequested;
     const startedAt = this.now;
-    const work = typeof call.work === 'function' ? this.perform(call.work(request)) : call.work;
+    const work = typeof call.work === 'function' ? finish(this.perform(call.work(request))) : call.work;
     this.advanceTo(this.now + work.latency_ms);
     const answer = accepted(this.options.execute(this.answerCommand(call.to, request, work)))[0] as CallAnswered;
     return { request, answer, text: work.text ?? '', latency_ms: this.now - startedAt };
@@ -159,7 +171,9 @@ export class Stage {
   }
 }
 
-function accepted(decision: Decision): VacantEvent[] {
-  if (Array.isArray(decision)) return decision;
-  throw new VacantError(decision.refused, `The rules refused a step of the scenario. ${decision.message}.`);
+/** Runs a paused computation to its end. */
+export function finish<Result>(steps: Generator<void, Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
 }

@@ -1,0 +1,45 @@
+import type { LogReport } from '../engine/format/audit-log.ts';
+import { VacantError } from '../log/vacant-error.ts';
+import { Replay, type ReplayOptions } from '../scenarios/replay.ts';
+import { verifyLog } from '../store/verify-log.ts';
+
+export interface ReplayLogOptions extends ReplayOptions {
+  /** Stops after this many events. The whole log is still verified. */
+  until?: number;
+  /** Called after each event has been applied. */
+  onPosition?: (replay: Replay, position: number) => void;
+}
+
+/** Rebuilds a world from a log file. No number comes from a log that does not verify. */
+export async function replayLog(
+  path: string,
+  options: ReplayLogOptions = {},
+): Promise<{ replay: Replay; report: LogReport }> {
+  const { until, onPosition } = options;
+  let replay: Replay | undefined;
+  const report = await verifyLog(path, {
+    until,
+    rules(opened) {
+      const started = new Replay(opened, options);
+      replay = started;
+      return (entry, position) => {
+        const refusal = started.admit(entry);
+        if (refusal === undefined) onPosition?.(started, position);
+        return refusal;
+      };
+    },
+  });
+  if (report.problem !== undefined) throw damagedLog(path, report.problem);
+  if (until !== undefined && until > report.events) {
+    throw new VacantError(
+      'value_out_of_range',
+      `until must be at most ${report.events}, the events in this log.`,
+      'usage',
+    );
+  }
+  return { replay: replay!, report };
+}
+
+export function damagedLog(path: string, { code, message, line }: NonNullable<LogReport['problem']>): VacantError {
+  return new VacantError(code, `${path} fails verification at line ${line} (${code}): ${message}.`);
+}

@@ -1,0 +1,26 @@
+import { choiceParam, integerParam, numberParam } from '../../engine/params.ts';
+import type { RunParams } from '../scenario.ts';
+
+export const MARKET_PARAMS = {
+  vacants: integerParam(1000, [10, 200_000], 'Founding vacants, anchors included'),
+  calls: integerParam(100_000, [0, 10_000_000], 'Calls in the run, warm-up included; each is reviewed'),
+  attack: choiceParam('none', ['none'], 'What the attacker does'),
+  days: numberParam(30, [0.01, 3650], 'Simulated length of the run'),
+  anchors: integerParam(5, [1, 1000], 'Trusted clients, who offer nothing themselves'),
+  anchor_share: numberParam(0.1, [0, 1], 'Share of routed calls that the anchors make'),
+  warm_up_share: numberParam(0.5, [0, 1], 'Most of the calls that the anchors may spend on establishing the founders'),
+  capabilities: integerParam(10, [1, 1000], 'Kinds of work; each provider offers one'),
+  shortlist: integerParam(3, [1, 1000], 'Providers that a caller compares before it calls the best'),
+  quality_min: numberParam(0.2, [0, 1], 'Least true quality of a provider'),
+  quality_max: numberParam(0.95, [0, 1], 'Greatest true quality of a provider'),
+  honest_noise: numberParam(0.12, [0, 1], 'Standard deviation of an honest review'),
+  honest_bias: numberParam(0.04, [0, 1], "Standard deviation of a provider's lasting bias as a reviewer"),
+  adoption_rate: numberParam(0.1, [0, 1], 'Share of calls whose caller reports whether it used the answer'),
+  style_rate: numberParam(0.1, [0, 1], "Share of calls whose caller logs the answer's style"),
+  churn: numberParam(0.1, [0, 0.5], 'Share of the founders that leave, and are replaced, during the run'),
+  sink_share: numberParam(0.5, [0, 1], 'Share of leavers that sink; the rest hibernate'),
+  spawn_share: numberParam(0.5, [0, 1], 'Share of arrivals that a founder spawns; the rest are strangers'),
+  closed_share: numberParam(0.3, [0, 1], 'Share of spawned children that start closed, and later try to graduate'),
+};
+
+export type MarketParams = RunParams<typeof MARKET_PARAMS>;

@@ -1,0 +1,73 @@
+import type { Entry, LogOpened } from '../engine/events.ts';
+import { type ParamTable, paramName, resolveParams, type Settings, settingsFor } from '../engine/params.ts';
+import type { Refusal } from '../engine/refusal.ts';
+import { RULES_VERSION } from '../engine/rule-params.ts';
+import { createStreams } from '../engine/simulator/random.ts';
+import { VacantError } from '../log/vacant-error.ts';
+import type { Mechanism } from '../projections/mechanisms/mechanism.ts';
+import { optionsFor, Referee } from '../projections/referee.ts';
+import { World } from '../projections/world.ts';
+import { SCENARIOS } from './built-in.ts';
+import { mechanismNamed, type Plan, paramGroups, paramTable } from './plan.ts';
+import { type RunResult, resultOf } from './result.ts';
+import type { Meter, Scenario } from './scenario.ts';
+
+export interface ReplayOptions {
+  /** Scoring parameters to read the same events with. */
+  set?: Settings;
+  /** Scenarios and mechanisms of your own that the log may name. */
+  scenarios?: readonly Scenario[];
+  mechanisms?: readonly Mechanism[];
+}
+
+/** Rebuilds a world from a log's entries, checking the rules as it goes. */
+export class Replay {
+  readonly world: World;
+  /** Absent if the log's scenario is unknown or has changed since: its hidden truth cannot be recovered then. */
+  readonly meter: Meter | undefined;
+  private readonly opened: LogOpened;
+  private readonly params: Settings;
+  /** Events answer to the parameters that they were made under, whatever they are rescored with. */
+  private readonly referee: Referee;
+
+  constructor(opened: LogOpened, { set = {}, scenarios = [], mechanisms }: ReplayOptions = {}) {
+    const known = opened.rules_version === RULES_VERSION ? [...scenarios, ...SCENARIOS] : [];
+    const scenario = known.find(({ name }) => name === opened.scenario);
+    const table = paramTable(scenario, mechanisms);
+    const rescoring = rescoringOnly(set, table, paramGroups(scenario, mechanisms).scoring);
+    const params = resolveParams(table, { ...settingsFor(table, opened.params ?? {}), ...rescoring }) as Plan['params'];
+    const logged = optionsFor(opened);
+    this.opened = opened;
+    this.params = { ...opened.params, ...params };
+    this.world = new World({
+      ...logged,
+      params,
+      mechanism: mechanismNamed(params.mechanism, mechanisms),
+      onEvent: (event, author) => this.meter?.onEvent?.(event, author),
+    });
+    this.referee = Object.keys(rescoring).length > 0 ? new Referee(logged) : this.world;
+    const truth = scenario?.cast({ ...params, ...opened.params } as Plan['params'], createStreams(opened.seed!)).truth;
+    this.meter = scenario?.meter(this.world, truth, params);
+  }
+
+  admit(entry: Entry): Refusal | undefined {
+    const refusal = this.referee.admit(entry);
+    if (refusal === undefined && this.referee !== this.world) this.world.apply(entry);
+    return refusal;
+  }
+
+  result(log: Omit<RunResult['log'], 'events'>): RunResult {
+    const { scenario: name = null, seed = null } = this.opened;
+    return resultOf(this.world, this.meter, { name, seed, params: this.params }, log);
+  }
+}
+
+function rescoringOnly(set: Settings, all: ParamTable, scoring: ParamTable): Settings {
+  const entries = Object.entries(set).map(([given, value]) => {
+    const name = paramName(all, given);
+    if (Object.hasOwn(scoring, name)) return [name, value];
+    const message = `${name} shapes the events themselves, so a log cannot be rescored with it. Use \`vacant demo\`.`;
+    throw new VacantError('not_a_scoring_parameter', message, 'usage');
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,78 @@
+import type { Profile, SignMode, VacantEvent } from '../engine/events.ts';
+import type { ParamTable, Settings, ValuesOf } from '../engine/params.ts';
+import type { RuleParams } from '../engine/rule-params.ts';
+import type { Hosting } from '../engine/simulator/actor.ts';
+import type { Streams } from '../engine/simulator/random.ts';
+import type { Script } from '../engine/simulator/script.ts';
+import type { Stage } from '../engine/simulator/stage.ts';
+import type { Vacant } from '../engine/state.ts';
+import type { PairTest } from '../projections/metrics.ts';
+import type { ScoringParams } from '../projections/scoring-params.ts';
+import type { World } from '../projections/world.ts';
+
+/** A vacant that exists when the run begins. */
+export interface Founder {
+  label: string;
+  profile: Profile;
+  /** With this it publishes a halo and is ACTIVE; without, it stays LOCAL. */
+  capability_text?: string;
+  controller?: string;
+  hosting?: Hosting;
+}
+
+export interface Cast<Truth> {
+  /** Born in order of label, so the order of this list does not matter. */
+  founders: Founder[];
+  /** Labels of the founders whose experience the reader trusts. */
+  anchors: string[];
+  /** The simulated length of the run. */
+  duration_ms: number;
+  /** What really is the case. Only the scenario sees it: projections get the log alone. */
+  truth: Truth;
+}
+
+/** A scenario's own parameters, with those of the rules and of scoring. */
+export type RunParams<Table extends ParamTable> = ValuesOf<Table> & RuleParams & ScoringParams;
+
+export interface Scene<Table extends ParamTable, Truth> {
+  stage: Stage;
+  /** For reading, as in routing a call. A script changes it only through the stage. */
+  world: World;
+  params: RunParams<Table>;
+  truth: Truth;
+  streams: Streams;
+}
+
+export type MetricValue = number | boolean | string | null | readonly MetricValue[] | object;
+export type Metrics = Record<string, MetricValue>;
+
+/** Measures a run from its events, the same way while it is played and when it is replayed. */
+export interface Meter {
+  onEvent?(event: VacantEvent, author: Vacant): void;
+  /** May be asked at any point of the log, so anything not yet measurable is `null`. */
+  read(): Metrics;
+  /** Which pairs truly share a controller, for the detection rate. */
+  sharesController?: PairTest;
+}
+
+export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown> {
+  name: string;
+  summary: string;
+  /** The default seed. */
+  seed: number;
+  /** `each` if left out. */
+  sign?: SignMode;
+  params: Table;
+  /** Other defaults for parameters of the rules or of scoring. */
+  defaults?: Settings;
+  /** A replay calls this again to recover the truth, so it may depend on nothing else. */
+  cast(params: RunParams<Table>, streams: Streams): Cast<Truth>;
+  /** Issues commands. It never writes a result. */
+  play(scene: Scene<Table, Truth>): Script;
+  meter(world: World, truth: Truth, params: RunParams<Table>): Meter;
+}
+
+/** Gives a scenario's three functions their types, and hands it back in the form that the runner takes. */
+export function defineScenario<Table extends ParamTable, Truth>(scenario: Scenario<Table, Truth>): Scenario {
+  return scenario as unknown as Scenario;
+}
