@@ -1,6 +1,7 @@
 import type { LogReport } from '../engine/format/audit-log.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import { Replay, type ReplayOptions } from '../scenarios/replay.ts';
+import type { RunResult } from '../scenarios/result.ts';
 import { verifyLog } from '../store/verify-log.ts';
 
 export interface ReplayLogOptions extends ReplayOptions {
@@ -10,11 +11,17 @@ export interface ReplayLogOptions extends ReplayOptions {
   onPosition?: (replay: Replay, position: number) => void;
 }
 
+export interface Replayed {
+  replay: Replay;
+  report: LogReport;
+  /** What `vacant replay` prints. */
+  result(): RunResult;
+  /** Why the scenario's own metrics are missing, if they are. */
+  warning: string | undefined;
+}
+
 /** Rebuilds a world from a log file. No number comes from a log that does not verify. */
-export async function replayLog(
-  path: string,
-  options: ReplayLogOptions = {},
-): Promise<{ replay: Replay; report: LogReport }> {
+export async function replayLog(path: string, options: ReplayLogOptions = {}): Promise<Replayed> {
   const { until, onPosition } = options;
   let replay: Replay | undefined;
   const report = await verifyLog(path, {
@@ -37,7 +44,9 @@ export async function replayLog(
       'usage',
     );
   }
-  return { replay: replay!, report };
+  // The root seals the whole log, so it says nothing of a part.
+  const root = until === undefined || until === report.events ? report.root : null;
+  return { replay: replay!, report, result: () => replay!.result({ path, root }), warning: replay!.warning };
 }
 
 export function damagedLog(path: string, { code, message, line }: NonNullable<LogReport['problem']>): VacantError {

@@ -1,6 +1,8 @@
 import type { CallAnswered, VacantEvent } from '../engine/events.ts';
+import { matchName } from '../engine/params.ts';
 import { findBySeq } from '../engine/rules/by-seq.ts';
 import type { Vacant } from '../engine/state.ts';
+import { VacantError } from '../log/vacant-error.ts';
 import { Custody } from './custody.ts';
 import { anchored } from './mechanisms/anchored.ts';
 import type { Mechanism } from './mechanisms/mechanism.ts';
@@ -56,6 +58,18 @@ export class World extends Referee {
 
   byLabel(label: string): Vacant | undefined {
     return this.state.vacants.get(this.state.labels.get(label) ?? '');
+  }
+
+  /** The vacant with a label or id that a user typed. Throws with the nearest label. */
+  named(given: string): Vacant {
+    const { vacants } = this.state;
+    const exact = this.byLabel(given) ?? vacants.get(given);
+    if (exact !== undefined) return exact;
+    const all = [...vacants.values()];
+    const labels = all.map(({ label }) => label);
+    const label = matchName(given, labels, 'vacant', '`vacant replay` lists them all');
+    if (labels.indexOf(label) === labels.lastIndexOf(label)) return all[labels.indexOf(label)]!;
+    throw new VacantError('ambiguous_label', `Several vacants call themselves ${label}. Give its id.`, 'usage');
   }
 
   protected override observe(event: VacantEvent, author: Vacant, at: number): void {

@@ -50,6 +50,12 @@ export class Replay {
     this.meter = scenario?.meter(this.world, truth, params);
   }
 
+  get warning(): string | undefined {
+    const { scenario } = this.opened;
+    if (scenario === undefined || this.meter !== undefined) return undefined;
+    return `This version does not hold the scenario ${scenario} as it was played, so its own metrics are left out.`;
+  }
+
   admit(entry: Entry): Refusal | undefined {
     const refusal = this.referee.admit(entry);
     if (refusal === undefined && this.referee !== this.world) this.world.apply(entry);

@@ -1,0 +1,49 @@
+import type { VacantId } from '../../engine/events.ts';
+import { type DemoOptions, runDemo } from '../../lab/run-demo.ts';
+import { canonicalJson } from '../../log/canonical-json.ts';
+import { VacantError } from '../../log/vacant-error.ts';
+import { SCENARIOS } from '../../scenarios/built-in.ts';
+import { planRun } from '../../scenarios/plan.ts';
+import { argument, type Context, defineCommand, flag } from '../command.ts';
+import { setFlag, settingsFrom, varFlag } from '../options/settings.ts';
+import { eventLine } from '../views/event-line.ts';
+import { runResultView } from '../views/run-result.ts';
+
+const NAMES = SCENARIOS.map(({ name }) => name).join(', ');
+
+export default defineCommand({
+  details: `One seed and one set of parameters always give the same output and the same log. Scenarios: ${NAMES}.`,
+  examples: ['vacant demo adversarial --seed 666 | jq .metrics', 'vacant demo market --set vacants=200 --no-log'],
+  params: {
+    scenario: argument.text('scenario', 'The scenario to play', { required: false }),
+    seed: flag.integer('seed', "Default: the scenario's own", { min: 0, placeholder: 'N' }),
+    set: setFlag,
+    tail: flag.toggle('tail', 'Streams the events: readable on a terminal, JSON Lines in a pipe'),
+    noLog: flag.toggle('no-log', 'Signs and writes nothing'),
+    sign: flag.choice('sign', ['each', 'seals'], 'Whether authors sign each event, or only the seals are signed'),
+    directory: varFlag,
+  },
+  async run({ scenario, seed, set, tail, noLog, sign, directory }, context) {
+    if (scenario === undefined) throw new VacantError('no_scenario', `Name a scenario: ${NAMES}.`, 'usage');
+    const plan = planRun(scenario, { seed, sign, set: settingsFrom(set) });
+    const result = await runDemo(plan, {
+      directory: noLog ? undefined : directory,
+      signal: context.stopSignal(),
+      onEvent: tail ? eventPrinter(context) : undefined,
+      onProgress: tail ? undefined : (share) => context.progress(plan.scenario.name, Math.round(share * 100), 100),
+    });
+    if (!tail || !context.json) return { result, render: () => runResultView(result) };
+    // Every line of the stream is an event, so the result stays out of it.
+    if (result.log.path !== null) context.note(`Logged to ${result.log.path}`);
+    return undefined;
+  },
+});
+
+function eventPrinter(context: Context): DemoOptions['onEvent'] {
+  if (context.json) return (event) => context.writeRaw(`${canonicalJson(event)}\n`);
+  const labels = new Map<VacantId, string>();
+  return (event, author) => {
+    labels.set(author.id, author.label);
+    context.writeLine(eventLine(event, (id) => labels.get(id) ?? id));
+  };
+}
