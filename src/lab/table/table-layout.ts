@@ -1,0 +1,83 @@
+import Papa from 'papaparse';
+import { looksNumeric } from './table-number.ts';
+
+/** How a table lies in its file, as judged from the first rows. */
+export interface Layout {
+  separator: string;
+  header: string[] | null;
+  /** How many rows that are not empty come before the data. */
+  rowsAbove: number;
+  /** Empty columns to the left of the table. */
+  margin: number;
+  width: number;
+  /** The first rows of data. */
+  sample: string[][];
+}
+
+/** A comma comes after the others because it may be a decimal mark, and a space last because it may be anything. */
+const SEPARATORS = ['\t', ';', '|', ',', ' '];
+const SAMPLE_ROWS = 200;
+const SAMPLE_CHARACTERS = 1 << 20;
+const COMMENT = /^(#|%|\/\/)(\s|$)/;
+
+export function findLayout(text: string, isHeading: (cell: string) => boolean): Layout {
+  const head = text.slice(0, SAMPLE_CHARACTERS);
+  const trials = SEPARATORS.map((separator) => trial(head, separator, isHeading));
+  const best = trials.reduce((first, second) => (second.headings > first.headings ? second : first));
+  const named = trials.filter(({ headings }) => headings === best.headings);
+  return (named.find(({ regular }) => regular) ?? named.find(({ layout }) => layout.separator === ',') ?? best).layout;
+}
+
+/** A row's cells without the space around them. Between spaces there are no empty cells. */
+export function tidyCells(cells: string[], separator: string): string[] {
+  for (let place = 0; place < cells.length; place++) cells[place] = cells[place]!.trim();
+  return separator === ' ' ? cells.filter(isFilled) : cells;
+}
+
+export function isFilled(cell: string): boolean {
+  return cell !== '';
+}
+
+interface Trial {
+  layout: Layout;
+  /** How many of the header's cells are known names. */
+  headings: number;
+  /** Whether most rows have the table's width. */
+  regular: boolean;
+}
+
+function trial(head: string, separator: string, isHeading: (cell: string) => boolean): Trial {
+  const { data } = Papa.parse<string[]>(head, { delimiter: separator, newline: '\n', preview: SAMPLE_ROWS });
+  const rows = data.map((cells) => tidyCells(cells, separator)).filter((cells) => cells.some(isFilled));
+  const known = rows.map((cells) => (cells.some(looksNumeric) ? 0 : cells.filter(isHeading).length));
+  const firstData = Math.max(0, rows.findIndex(isData));
+  const headings = Math.max(0, ...known);
+  const unnamed = firstData > 0 && filled(rows[firstData - 1]!) >= filled(rows[firstData]!) ? firstData - 1 : -1;
+  const headerRow = headings > 0 ? known.indexOf(headings) : rows[unnamed]?.some(looksNumeric) ? -1 : unnamed;
+  const rowsAbove = headerRow < 0 ? firstData : headerRow + 1;
+  const table = rows.slice(headerRow < 0 ? rowsAbove : headerRow);
+  const margin = table.length === 0 ? 0 : Math.min(...table.map((cells) => cells.findIndex(isFilled)));
+  const header = rows[headerRow]?.slice(margin, rows[headerRow].findLastIndex(isFilled) + 1) ?? null;
+  const sample = rows.slice(rowsAbove).map((cells) => cells.slice(margin));
+  const width = header?.length ?? commonest(sample.map((cells) => cells.length));
+  const fitting = sample.filter((cells) => cells.length >= width && !cells.slice(width).some(isFilled));
+  return {
+    layout: { separator, header, rowsAbove, margin, width, sample },
+    headings,
+    regular: (width > 1 || headings > 0) && 2 * fitting.length >= sample.length,
+  };
+}
+
+/** Erring towards data means that a damaged first row is reported, and not dropped as a title. */
+function isData(cells: string[]): boolean {
+  return filled(cells) > 1 && cells.some(looksNumeric) && !COMMENT.test(cells[0]!);
+}
+
+function filled(cells: string[]): number {
+  return cells.filter(isFilled).length;
+}
+
+function commonest(widths: number[]): number {
+  const count = (width: number): number => widths.filter((other) => other === width).length;
+  return widths.reduce((best, width) => (count(width) > count(best) ? width : best), 0);
+}
