@@ -47,6 +47,7 @@ export const SCORING_PARAMS = {
   peer_review_weight: sourceWeight(0.4, "a third party's review"),
   adoption_weight: sourceWeight(0.3, 'a report that an answer was used, or not'),
   attestation_weight: sourceWeight(0.3, 'a vouch on honesty'),
+  negative_review_weight: numberParam(1, [0.01, 1000], 'Factor on the weight of a review that scores under 0.5'),
   self_score_penalty: numberParam(2, [0, 100], 'Honesty lost per unit of gap between a self-score and a review'),
   sufficient_sample: numberParam(10, [0, 1_000_000], 'Effective sample under which insufficient_data is set'),
   epoch_growth: numberParam(0.5, [0.01, 10], 'Growth in evidence after which routing reweighs all of it'),
@@ -86,6 +87,8 @@ export const SCORING_PARAMS = {
   voice_pool: numberParam(0.5, [0, 1000], 'anchored: total voice shared by all identities, trusted or not'),
   voice_budget_per_anchor: numberParam(10, [0, 1_000_000], 'anchored: the least voice that each anchor hands out'),
   real_voice: numberParam(0.1, [0, 1], "anchored: earned voice at which a caller's calls count towards a newcomer's"),
+
+  eigentrust_restart: numberParam(0.15, [0.01, 1], 'eigentrust: share of trust that returns to the anchors each step'),
 
   ucb_deviations: numberParam(1, [0, 10], 'Standard deviations added to the mean when ranking'),
   newcomer_calls: integerParam(5, [0, 1000], 'Answered calls from callers with real voice that end newcomer status'),

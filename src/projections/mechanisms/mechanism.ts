@@ -21,6 +21,13 @@ export interface Weighing {
   weightOf(row: number): number;
   /** The named factors whose product is that weight, for `vacant explain`. */
   factorsOf?(row: number): Record<string, number>;
+  /**
+   * A vacant's score from 0 to 1, for a mechanism that has its own in place of the posteriors' mean. `weightOf` then
+   * shapes only the intervals and the bonus for exploring. Routing also asks after later rows and vacants have come.
+   */
+  scoreOf?(vacant: number): number;
+  /** The score that this reviewer is expected to give, for `vacant evaluate`. Taken as the target's if absent. */
+  predict?(reviewer: number, target: number): number;
   /** The share of a pair's weight that suspicion leaves. Taken as 1 if absent. */
   discountOf?(pair: number): number;
   /** Signals of the mechanism's own for a pair, shown beside the common three. */

@@ -3,6 +3,7 @@ import type { Basis, Mechanism, Weighing } from '../mechanisms/mechanism.ts';
 import type { Seat } from '../signals/conduct.ts';
 import { normalisedWeights } from './dimensions.ts';
 import { Posteriors } from './posteriors.ts';
+import { stressNegatives } from './stress-negatives.ts';
 
 const WORK_WEIGHTS = normalisedWeights({ factual: 1, logical: 1, relevance: 1 });
 
@@ -20,7 +21,7 @@ export class Assessment {
   readonly posteriors: Posteriors;
 
   constructor(basis: Basis, mechanism: Mechanism) {
-    const weighing = mechanism.weigh(basis);
+    const weighing = stressNegatives(mechanism.weigh(basis), basis);
     this.basis = basis;
     this.weighing = weighing;
     this.posteriors = new Posteriors(basis, (row) => weighing.weightOf(row));
@@ -62,6 +63,11 @@ export class Assessment {
 
   private score(vacant: Vacant, query: ScoreQuery | undefined, deviations: number): number {
     const weights = query?.weights ?? this.basis.dimensions.rankWeights;
-    return this.posteriors.score(this.seatsOf(vacant, query?.substrate), weights, deviations);
+    const seats = this.seatsOf(vacant, query?.substrate);
+    const { posteriors, weighing } = this;
+    if (weighing.scoreOf === undefined) return posteriors.score(seats, weights, deviations);
+    const bonus =
+      deviations === 0 ? 0 : posteriors.score(seats, weights, deviations) - posteriors.score(seats, weights, 0);
+    return weighing.scoreOf(vacant.index) + bonus;
   }
 }

@@ -34,6 +34,8 @@ export interface Explanation {
   label: string;
   vacant_id: VacantId;
   mechanism: string;
+  /** Whether the overall mean is the mechanism's own score. The reviews then add up to the five dimensions alone. */
+  own_score: boolean;
   reputation: ReputationReport;
   priors: Record<string, { alpha: number; beta: number }>;
   reviews: ExplainedReview[];
@@ -55,6 +57,7 @@ export function explain(world: World, vacant: Vacant): Explanation {
     label: vacant.label,
     vacant_id: vacant.id,
     mechanism: world.mechanism.name,
+    own_score: assessment.weighing.scoreOf !== undefined,
     reputation: reputationReports(assessment, [...world.state.vacants.values()])[vacant.index]!,
     priors: Object.fromEntries(priors),
     reviews,
