@@ -3,6 +3,7 @@ import { applyBirth, applyConsent } from './rules/births.ts';
 import { applyAnswer, applyRequest } from './rules/calls.ts';
 import { applyApproval, applyGraduation } from './rules/closed-children.ts';
 import { applyHalo, applyHeartbeat, applyRevival, applySinking, applyWithdrawal } from './rules/lifecycle.ts';
+import { noteNonce } from './rules/nonces.ts';
 import { checkReceived } from './rules/received.ts';
 import { applyAttestation, applyReport } from './rules/reports.ts';
 import { enrol, type State, type Vacant } from './state.ts';
@@ -13,7 +14,9 @@ import { enrol, type State, type Vacant } from './state.ts';
  */
 export function evolve(state: State, entry: Entry): Vacant | undefined {
   if (entry.type !== 'received') return applyEvent(state, entry);
-  return checkReceived(state, entry) === undefined ? applyEvent(state, entry.event) : undefined;
+  if (checkReceived(state, entry) !== undefined) return undefined;
+  noteNonce(state, entry);
+  return applyEvent(state, entry.event);
 }
 
 function applyEvent(state: State, event: VacantEvent): Vacant {

@@ -60,16 +60,27 @@ export interface Vacant {
   dealings: Dealings | null;
 }
 
+/** The nonces of the requests that a live log's owner has taken, until those requests expire. */
+export interface Nonces {
+  expiryByCaller: Map<VacantId, Map<string, number>>;
+  count: number;
+  sweptAt: number;
+  /** The latest expiry among forgotten nonces. It keeps their requests out even if the clock is set back. */
+  forgottenUntil: number;
+}
+
 export interface State {
   rules: RuleParams;
   /** The vacant whose live log this is; `null` for a world that holds everyone's events. */
   owner: VacantId | null;
   vacants: Map<VacantId, Vacant>;
   labels: Map<string, VacantId>;
+  nonces: Nonces;
 }
 
 export function initialState(rules: Settings = {}, owner: VacantId | null = null): State {
-  return { rules: resolveParams(RULE_PARAMS, rules), owner, vacants: new Map(), labels: new Map() };
+  const nonces: Nonces = { expiryByCaller: new Map(), count: 0, sweptAt: 0, forgottenUntil: -1 };
+  return { rules: resolveParams(RULE_PARAMS, rules), owner, vacants: new Map(), labels: new Map(), nonces };
 }
 
 const UNKNOWN_PROFILE: Profile = { prompt_sha256: '', tools: [], substrates: [], capabilities: [] };

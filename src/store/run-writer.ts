@@ -83,7 +83,7 @@ function linkNew(aside: string, path: string): void {
 }
 
 /** A new name is durable only once its folder is synced. Windows has no such call. */
-function syncDirectory(directory: string): void {
+export function syncDirectory(directory: string): void {
   if (process.platform === 'win32') return;
   const descriptor = openSync(directory, 'r');
   try {

@@ -1,9 +1,10 @@
-import type { Received } from '../events.ts';
+import type { CallRequested, Received } from '../events.ts';
 import { type Refusal, refuse } from '../refusal.ts';
-import { counterpart, type State } from '../state.ts';
+import { counterpart, type State, type Vacant } from '../state.ts';
 import { checkConsentsGiven } from './births.ts';
 import { findBySeq } from './by-seq.ts';
 import { checkAnswer, checkDelivery } from './calls.ts';
+import { checkNonce } from './nonces.ts';
 import { checkAttestation, checkReport } from './reports.ts';
 
 export function checkWrapping(state: State, { at, event }: Received): Refusal | undefined {
@@ -25,8 +26,7 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
     case 'halo.withdrawn':
       return event.version > author.haloVersion ? undefined : refuse('bad_halo', author.label);
     case 'call.requested':
-      if (findBySeq(author.openCalls, event.seq) !== undefined) return refuse('seq_gap', author.label);
-      return checkDelivery(state, author, event, at);
+      return checkReceivedRequest(state, author, event, at);
     case 'call.answered':
       if (findBySeq(author.answers, event.seq) !== undefined) return refuse('seq_gap', author.label);
       return checkAnswer(state, author, event);
@@ -36,7 +36,25 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
       return checkReport(state, author, event);
     case 'attestation.given':
       return checkAttestation(state, author, event);
+    case 'spawn.consented':
+    case 'graduation.approved': {
+      // A child may need these after later events of their author have arrived.
+      const { dealings } = author;
+      const held = dealings?.consents.has(event.seq) || dealings?.approvals.has(event.seq);
+      const spent = event.type === 'spawn.consented' && state.vacants.get(event.child)?.parents.includes(event.by);
+      return held || spent ? refuse('seq_gap', author.label) : undefined;
+    }
     default:
       return event.seq >= author.nextSeq ? undefined : refuse('seq_gap', author.label);
   }
+}
+
+function checkReceivedRequest(state: State, caller: Vacant, event: CallRequested, at: number): Refusal | undefined {
+  const isForOwner = event.to === state.owner;
+  return (
+    (isForOwner ? checkNonce(state.nonces, caller, event, at) : undefined) ??
+    (findBySeq(caller.openCalls, event.seq) === undefined ? undefined : refuse('seq_gap', caller.label)) ??
+    // A call between two others is evidence for a review, however late it is shown.
+    checkDelivery(state, caller, event, isForOwner ? at : event.at)
+  );
 }

@@ -1,0 +1,91 @@
+import type { Entry, Received, VacantEvent, VacantId } from '../engine/events.ts';
+import { World, type WorldOptions } from '../projections/world.ts';
+import { readLog } from './follow-log.ts';
+import { listIdentities, OPERATOR } from './home.ts';
+
+export interface HomeWorldOptions extends Omit<WorldOptions, 'owner'> {
+  /** More to merge, such as a registry's entries. */
+  others?: Iterable<Entry>;
+  /** The time to read the world at. By default, the present. */
+  now?: number;
+}
+
+/** No key has this id, so every event counts as received: checked against the rest, and ignored if it does not fit. */
+const READER = 'reader';
+
+/** Every logbook of a home as one world, with the operator as its anchor. */
+export function readHomeWorld(home: string, options: HomeWorldOptions = {}): World {
+  const anchors = options.anchors ?? homeAnchors(home);
+  const world = new World({ ...options, anchors, owner: READER });
+  for (const entry of homeEntries(home, options.others)) world.apply(entry);
+  world.now = Math.max(world.now, options.now ?? Date.now());
+  return world;
+}
+
+export function homeAnchors(home: string): VacantId[] {
+  return listIdentities(home).flatMap(({ name, id }) => (name === OPERATOR ? [id] : []));
+}
+
+interface Source {
+  entries: Iterator<Entry>;
+  head: Entry | undefined;
+  /** The `seq` of its owner's next event. */
+  nextSeq: number;
+}
+
+/** Each event of a home's logbooks once, by time, and after whatever it cites. */
+export function* homeEntries(home: string, others: Iterable<Entry> = []): Generator<Received> {
+  const local = new Map(listIdentities(home).map(({ id, files }) => [id, sourceOf(entriesOf(files.log))]));
+  const sources = [...local.values(), sourceOf(others)];
+  const seen = new Map<VacantId, Set<number>>();
+
+  /** A local vacant's events are taken from its own logbook, so a copy waits for the original. */
+  function waits({ head }: Source): boolean {
+    if (head?.type !== 'received') return false;
+    const author = local.get(head.event.by);
+    return author?.head !== undefined && head.event.seq >= author.nextSeq;
+  }
+
+  function isFirstCopy({ by, seq }: VacantEvent): boolean {
+    if (seq < (local.get(by)?.nextSeq ?? 0)) return false;
+    const seqs = seen.get(by) ?? new Set();
+    seen.set(by, seqs);
+    return seqs.size < seqs.add(seq).size;
+  }
+
+  try {
+    for (;;) {
+      // All of them wait only if a logbook was restored from an older copy.
+      const source = earliest(sources, waits) ?? earliest(sources, () => false);
+      if (source === undefined) return;
+      const entry = source.head!;
+      source.head = source.entries.next().value;
+      if (entry.type !== 'received') {
+        source.nextSeq = entry.seq + 1;
+        yield { type: 'received', at: entry.at, event: entry };
+      } else if (isFirstCopy(entry.event)) {
+        yield entry;
+      }
+    }
+  } finally {
+    for (const { entries } of sources) entries.return?.();
+  }
+}
+
+function* entriesOf(path: string): Generator<Entry> {
+  for (const { entry } of readLog(path)) yield entry;
+}
+
+function sourceOf(iterable: Iterable<Entry>): Source {
+  const entries = iterable[Symbol.iterator]();
+  return { entries, head: entries.next().value, nextSeq: 0 };
+}
+
+function earliest(sources: readonly Source[], waits: (source: Source) => boolean): Source | undefined {
+  let found: Source | undefined;
+  for (const source of sources) {
+    if (source.head === undefined || (found !== undefined && found.head!.at <= source.head.at)) continue;
+    if (!waits(source)) found = source;
+  }
+  return found;
+}

@@ -1,0 +1,267 @@
+import { check } from '../engine/check.ts';
+import type { Intent, Readings } from '../engine/commands.ts';
+import { decide } from '../engine/decide.ts';
+import type { Citation, Entry, Received, VacantEvent, VacantId } from '../engine/events.ts';
+import { evolve } from '../engine/evolve.ts';
+import { signEvent, verifyEvent } from '../engine/format/event-signature.ts';
+import { accepted, RefusedError } from '../engine/refusal.ts';
+import { checkReceived } from '../engine/rules/received.ts';
+import { initialState, type State, type Vacant } from '../engine/state.ts';
+import type { SignedCheckpoint } from '../log/checkpoint.ts';
+import type { Signer } from '../log/crypto.ts';
+import { VacantError } from '../log/vacant-error.ts';
+import { World } from '../projections/world.ts';
+import { ContentStore } from './content-store.ts';
+import { type Disk, realDisk } from './disk.ts';
+import { linesHolding } from './find-line.ts';
+import { readLog } from './follow-log.ts';
+import { type LiveLog, openLiveLog } from './live-log.ts';
+import type { LogPosition } from './log-cursor.ts';
+import { fastestCrypto } from './native-crypto.ts';
+import { loadSnapshot, reachesPastSlimming, saveSnapshot, slimmed } from './snapshot.ts';
+
+export type Signed<Event extends VacantEvent = VacantEvent> = Event & { sig: string };
+
+export interface LogbookFiles {
+  log: string;
+  content: string;
+  /** Left out, the log is replayed at every opening. Snapshots always go to the real disk. */
+  snapshot?: string;
+}
+
+export interface LogbookOptions {
+  /** Whole milliseconds. */
+  clock?: () => number;
+  disk?: Disk;
+  /** Hears each entry that this handle writes, once it is durable. */
+  onWrite?: (entry: Entry) => void;
+  /** Hears of a torn tail that was set aside, and of a log that is no longer the one that was last opened. */
+  onWarning?: (message: string) => void;
+}
+
+/** A snapshot is saved after this many entries while a logbook is open, and after fewer when it closes. */
+const ENTRIES_PER_SNAPSHOT = 20_000;
+const ENTRIES_PER_CLOSING_SNAPSHOT = 1000;
+
+/** Thrown by a step that needs the whole state, which cannot be read while entries wait to be written. */
+const NEEDS_HISTORY = Symbol('needs history');
+
+/**
+ * One vacant's durable log under the rules. Any number of processes may hold it open. Steps started in the same tick
+ * run in order, each seeing the one before, and share one sync. A step that the rules refuse rejects with a
+ * RefusedError and writes nothing.
+ */
+export class Logbook {
+  readonly id: VacantId;
+  readonly content: ContentStore;
+  readonly clock: () => number;
+  /** The seal that covers this handle's latest step. */
+  checkpoint: SignedCheckpoint | undefined;
+  readonly #files: LogbookFiles;
+  readonly #signer: Signer;
+  readonly #options: LogbookOptions;
+  readonly #disk: Disk;
+  readonly #log: LiveLog;
+  #state: State;
+  /** Whether the state holds every answer. Once it has had to, it stays so. */
+  #whole = false;
+  #slimmed = false;
+  #unsavedEntries = 0;
+
+  constructor(files: LogbookFiles, signer: Signer, options: LogbookOptions = {}) {
+    this.id = signer.id;
+    this.clock = options.clock ?? Date.now;
+    this.#files = files;
+    this.#signer = signer;
+    this.#options = options;
+    this.#disk = options.disk ?? realDisk;
+    this.#state = initialState({}, this.id);
+    this.content = new ContentStore(files.content, this.#disk);
+    this.#log = this.#resume() ?? this.#open();
+  }
+
+  /** What the rules know, as of the latest step or `refresh`. Old answers may be missing: `world` has everything. */
+  get state(): State {
+    return this.#state;
+  }
+
+  get owner(): Vacant {
+    return this.#state.vacants.get(this.id)!;
+  }
+
+  position(): LogPosition {
+    return this.#log.position();
+  }
+
+  /** Takes in what other processes have written. Every step does so by itself. */
+  refresh(): void {
+    this.#log.refresh();
+  }
+
+  /** Decides, signs and stores. Citations need their digests (`cite`). Spawning and graduating are in `family.ts`. */
+  execute(intent: Intent, readings?: Readings): Promise<Signed[]> {
+    return this.#step(() => {
+      if ('answer' in intent) this.#needHistoryFor({ ...intent, type: 'review.given' } as Entry);
+      const events = accepted(decide(this.#state, { ...intent, by: this.id, at: this.now() }, readings));
+      return events.map((event) => signEvent(event, this.#signer));
+    });
+  }
+
+  /** Stores the owner's part of a decision that was made across several logbooks, under its next `seq`. */
+  async write<Event extends VacantEvent>(draft: Event): Promise<Signed<Event>> {
+    const [event] = await this.#step(() => {
+      const numbered = { ...draft, seq: this.#state.vacants.get(this.id)?.nextSeq ?? 0, at: this.now() };
+      const refusal = check(this.#state, numbered);
+      if (refusal !== undefined) throw new RefusedError(refusal);
+      return [signEvent(numbered, this.#signer)];
+    });
+    return event!;
+  }
+
+  /** Stores another vacant's event, if it is validly signed and fits what this log knows. */
+  async receive(event: VacantEvent, { verified = false }: { verified?: boolean } = {}): Promise<void> {
+    if (!verified && !verifyEvent(event, fastestCrypto())) {
+      throw new VacantError('bad_signature', "The event does not match its author's signature.");
+    }
+    await this.#step(() => {
+      const entry: Received = { type: 'received', at: this.clock(), event };
+      this.#needHistoryFor(entry);
+      const refusal = check(this.#state, entry) ?? checkReceived(this.#state, entry);
+      if (refusal !== undefined) throw new RefusedError(refusal);
+      return [entry];
+    });
+  }
+
+  /** As `receive`, in order, passing over events that this log already holds or that do not fit. */
+  async learn(events: readonly VacantEvent[]): Promise<void> {
+    for (const event of events) {
+      await this.receive(event).catch((error) => {
+        if (!(error instanceof RefusedError)) throw error;
+      });
+    }
+  }
+
+  /** The time that the owner's next event would have. */
+  now(): number {
+    return Math.max(this.clock(), this.#state.vacants.get(this.id)?.lastAt ?? 0);
+  }
+
+  /** Events, own or received, whose canonical JSON holds this text, newest first. */
+  *eventsHolding(needle: string): Generator<Signed> {
+    const file = this.#disk.open(this.#files.log, 'read');
+    try {
+      for (const line of linesHolding(file, needle, this.position().byte_offset)) {
+        const entry = JSON.parse(line);
+        const event = entry.type === 'received' ? entry.event : entry;
+        if ('by' in event) yield event;
+      }
+    } finally {
+      file.close();
+    }
+  }
+
+  find({ by, seq }: Citation): Signed | undefined {
+    for (const event of this.eventsHolding(`"seq":${seq},`)) if (event.by === by && event.seq === seq) return event;
+    return undefined;
+  }
+
+  /** Every projection of this log alone, with its owner as the anchor. It replays the log. */
+  world(): World {
+    const world = new World({ owner: this.id, anchors: [this.id] });
+    for (const { entry } of readLog(this.#files.log, { disk: this.#disk })) world.apply(entry);
+    return world;
+  }
+
+  async close(): Promise<void> {
+    this.#saveAfter(ENTRIES_PER_CLOSING_SNAPSHOT);
+    await Promise.all([this.#log.close(), this.content.close()]);
+  }
+
+  async #step<Written extends Entry>(decideEntries: () => Written[]): Promise<Written[]> {
+    let entries: Written[] = [];
+    try {
+      this.checkpoint = await this.#log.append(() => {
+        entries = decideEntries();
+        return entries;
+      });
+    } catch (error) {
+      if (error !== NEEDS_HISTORY) throw error;
+      if (!this.#whole) this.#recall(this.position().events);
+      return this.#step(decideEntries);
+    }
+    for (const entry of entries) this.#options.onWrite?.(entry);
+    // A snapshot costs as much as the nonces in it, so their number also spaces snapshots out.
+    this.#saveAfter(ENTRIES_PER_SNAPSHOT + this.#state.nonces.count);
+    return entries;
+  }
+
+  #lacksHistoryFor(entry: Entry): boolean {
+    return this.#slimmed && reachesPastSlimming(this.#state, entry);
+  }
+
+  #needHistoryFor(entry: Entry): void {
+    if (this.#lacksHistoryFor(entry)) throw NEEDS_HISTORY;
+  }
+
+  #recall(entries: number): void {
+    const state = initialState({}, this.id);
+    for (const { entry, position } of readLog(this.#files.log, { disk: this.#disk })) {
+      if (position > entries) break;
+      evolve(state, entry);
+    }
+    this.#state = state;
+    this.#whole = true;
+    this.#slimmed = false;
+    // The next opening should start after the entry that made this necessary.
+    this.#unsavedEntries += ENTRIES_PER_CLOSING_SNAPSHOT;
+  }
+
+  #saveAfter(entries: number): void {
+    const { snapshot } = this.#files;
+    if (snapshot === undefined || this.#unsavedEntries < entries) return;
+    this.#unsavedEntries = 0;
+    try {
+      const state = slimmed(this.#state);
+      saveSnapshot(snapshot, { position: this.position(), state });
+      if (this.#whole) return;
+      this.#state = state;
+      this.#slimmed = true;
+    } catch (error) {
+      // The entries are safe, and the next opening is only slower.
+      if (!(error instanceof VacantError)) throw error;
+    }
+  }
+
+  #resume(): LiveLog | undefined {
+    const snapshot = this.#files.snapshot === undefined ? undefined : loadSnapshot(this.#files.snapshot);
+    if (snapshot?.state.owner !== this.id) return undefined;
+    this.#state = snapshot.state;
+    this.#slimmed = true;
+    try {
+      return this.#open(snapshot.position);
+    } catch (error) {
+      if ((error as VacantError).code !== 'stale_position') throw error;
+      this.#options.onWarning?.(`${this.#files.log} was cut, rewritten or restored since it was last opened.`);
+      this.#state = initialState({}, this.id);
+      this.#slimmed = false;
+      this.#unsavedEntries = ENTRIES_PER_CLOSING_SNAPSHOT;
+      return undefined;
+    }
+  }
+
+  #open(from?: LogPosition): LiveLog {
+    return openLiveLog(this.#files.log, {
+      sealer: this.#signer,
+      disk: this.#disk,
+      from,
+      onEntry: (entry, position) => {
+        // Only another process's entry can get here, and everything before it is in the file.
+        if (this.#lacksHistoryFor(entry)) this.#recall(position - 1);
+        evolve(this.#state, entry);
+        this.#unsavedEntries++;
+      },
+      onRecovery: ({ path, bytes }) =>
+        this.#options.onWarning?.(`${bytes} bytes of a write that was cut short were set aside in ${path}.`),
+    });
+  }
+}
