@@ -1,4 +1,4 @@
-import type { Profile, SignMode, VacantEvent } from '../engine/events.ts';
+import type { ParamValue, Profile, SignMode, VacantEvent } from '../engine/events.ts';
 import type { ParamTable, Settings, ValuesOf } from '../engine/params.ts';
 import type { RuleParams } from '../engine/rule-params.ts';
 import type { Hosting } from '../engine/simulator/actor.ts';
@@ -55,6 +55,20 @@ export interface Meter {
   sharesController?: PairTest;
 }
 
+/** What an attacker may do in a scenario, for `vacant attack` and `vacant compare`. */
+export interface Threat<Table extends ParamTable = ParamTable> {
+  /** The metric that the attacker wants as high as it can get. */
+  damage: string;
+  /** The parameters that the attacker sets, each with the values worth trying. Numbers are in rising order. */
+  choices: Readonly<Record<string, readonly ParamValue[]>>;
+  /** What a play costs, given all of its parameters. */
+  cost(params: RunParams<Table>): number;
+  /** What cost is counted in. */
+  unit: string;
+  /** The most that a play may cost, unless the user says otherwise. */
+  budget: number;
+}
+
 export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown> {
   name: string;
   summary: string;
@@ -70,6 +84,10 @@ export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown
   /** Issues commands. It never writes a result. */
   play(scene: Scene<Table, Truth>): Script;
   meter(world: World, truth: Truth, params: RunParams<Table>): Meter;
+  /** The attacker's options under these parameters. Without it the scenario cannot be attacked. */
+  threat?(params: RunParams<Table>): Threat<Table>;
+  /** Fixed attacks by name, each as the settings that make it: the columns of `vacant compare`. */
+  attacks?: Readonly<Record<string, Settings>>;
 }
 
 /** Gives a scenario's three functions their types, and hands it back in the form that the runner takes. */

@@ -3,6 +3,7 @@ import { castSides } from './cast.ts';
 import { meterSides } from './meter.ts';
 import { ADVERSARIAL_PARAMS } from './params.ts';
 import { playSides } from './play.ts';
+import { RING_ATTACKS, ringThreat } from './threat.ts';
 
 export const adversarial = defineScenario({
   name: 'adversarial',
@@ -12,4 +13,6 @@ export const adversarial = defineScenario({
   cast: castSides,
   play: playSides,
   meter: meterSides,
+  threat: ringThreat,
+  attacks: RING_ATTACKS,
 });

@@ -1,10 +1,25 @@
 import { choiceParam, integerParam, numberParam } from '../../engine/params.ts';
 import type { RunParams } from '../scenario.ts';
 
+export const ATTACKS = [
+  'none',
+  'ring',
+  'sybil',
+  'badmouth',
+  'camouflage',
+  'whitewash',
+  'on_off',
+  'exit_scam',
+  'insiders',
+  'proliferation',
+  'lineage_laundering',
+] as const;
+export type Attack = (typeof ATTACKS)[number];
+
 export const MARKET_PARAMS = {
   vacants: integerParam(1000, [10, 200_000], 'Founding vacants, anchors included'),
   calls: integerParam(100_000, [0, 10_000_000], 'Calls in the run, warm-up included; each is reviewed'),
-  attack: choiceParam('none', ['none'], 'What the attacker does'),
+  attack: choiceParam('none', ATTACKS, 'What the attacker does'),
   days: numberParam(30, [0.01, 3650], 'Simulated length of the run'),
   anchors: integerParam(5, [1, 1000], 'Trusted clients, who offer nothing themselves'),
   anchor_share: numberParam(0.1, [0, 1], 'Share of routed calls that the anchors make'),
@@ -21,6 +36,24 @@ export const MARKET_PARAMS = {
   sink_share: numberParam(0.5, [0, 1], 'Share of leavers that sink; the rest hibernate'),
   spawn_share: numberParam(0.5, [0, 1], 'Share of arrivals that a founder spawns; the rest are strangers'),
   closed_share: numberParam(0.3, [0, 1], 'Share of spawned children that start closed, and later try to graduate'),
+
+  attacker_providers: integerParam(5, [1, 1000], 'Poor providers that the attacker runs; in badmouth, its victims'),
+  attacker_quality: numberParam(0.3, [0, 1], "True quality of the attacker's poor work"),
+  insider_quality: numberParam(0.9, [0, 1], 'True quality of the good work with which the attacker earns trust'),
+  sybils: integerParam(1000, [0, 100_000], 'Free identities in sybil, camouflage, insiders, badmouth, proliferation'),
+  insiders: integerParam(5, [0, 1000], 'Good providers that lie in insiders, badmouth and lineage_laundering'),
+  sponsors: integerParam(0, [0, 1000], 'Good providers that call the fresh identities of proliferation'),
+  attack_reviews: integerParam(2000, [0, 1_000_000], "The attacker's false reviews; each sybil writes at least one"),
+  attack_score: numberParam(0.97, [0, 1], 'The score that the attacker gives its poor providers'),
+  badmouth_score: numberParam(0.05, [0, 1], 'The score that the attacker gives its victims'),
+  attack_start: numberParam(0.5, [0, 0.999], 'How far through the run the lies, or the exit scam, begin'),
+  camouflage: numberParam(0.5, [0, 0.95], "Share of the attacker's reviews that are true, in camouflage and insiders"),
+  attack_cycles: integerParam(
+    10,
+    [1, 1000],
+    'Lives in whitewash and lineage_laundering; good-then-poor turns in on_off',
+  ),
+  off_share: numberParam(0.3, [0, 1], 'Share of each on_off turn spent on poor work'),
 };
 
 export type MarketParams = RunParams<typeof MARKET_PARAMS>;

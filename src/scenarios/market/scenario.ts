@@ -3,6 +3,7 @@ import { castMarket } from './cast.ts';
 import { meterMarket } from './meter.ts';
 import { MARKET_PARAMS } from './params.ts';
 import { playMarket } from './play.ts';
+import { MARKET_ATTACKS, marketThreat } from './threat.ts';
 
 const HALF_DAY_SECONDS = 43_200;
 
@@ -17,4 +18,6 @@ export const market = defineScenario({
   cast: castMarket,
   play: playMarket,
   meter: meterMarket,
+  threat: marketThreat,
+  attacks: MARKET_ATTACKS,
 });
