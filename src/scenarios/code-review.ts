@@ -30,6 +30,7 @@ export const codeReview = defineScenario({
   summary: 'Reviewers of different quality race on the same changes, judged by tests',
   seed: 137,
   params: PARAMS,
+  real_model_metrics: ['n_rounds', 'ranking_stable', 'final_ranking'],
   cast(params, streams) {
     const labels = numberedLabels('reviewer', params.reviewers);
     const { best_quality: best, worst_quality: worst } = params;

@@ -46,6 +46,15 @@ export const lawFirm = defineScenario({
   summary: 'A composite answers a client by delegating to two closed children',
   seed: 42,
   params: PARAMS,
+  real_model_metrics: [
+    'n_calls',
+    'n_sub_calls',
+    'sub_calls_in_parent_logbook',
+    'closed_children_remained_local',
+    'outsider_call_refused',
+    'parent_factual',
+    'parent_relevance',
+  ],
   cast: (params) => ({
     founders: [
       { label: 'client', profile: makeProfile() },

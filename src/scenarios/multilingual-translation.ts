@@ -45,6 +45,7 @@ export const multilingualTranslation = defineScenario({
   summary: 'Translators on three substrates, one of which claims a substrate that it cannot run',
   seed: 271,
   params: PARAMS,
+  real_model_metrics: ['n_requests', 'n_probes', 'n_failed_requests'],
   cast(params, streams) {
     const drawQuality = (): number => streams('cast').between(params.quality_min, params.quality_max);
     const truth: Skills = new Map(

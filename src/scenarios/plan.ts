@@ -33,6 +33,8 @@ export interface Plan {
   params: RunParams<ParamTable>;
   mechanism: Mechanism;
   sign: SignMode;
+  /** Ends the name of a run that its seed does not decide. */
+  suffix?: string;
 }
 
 export type ParamGroups = Record<'scenario' | 'scoring' | 'rules', ParamTable>;
@@ -83,7 +85,7 @@ export function planRun(which: Scenario | string, { seed, set, sign, mechanisms 
 }
 
 /** The name of a run's log. Runs that would differ in any byte get different names. */
-export function originOf({ scenario, seed, params, sign }: Plan): string {
+export function originOf({ scenario, seed, params, sign, suffix }: Plan): string {
   const digest = digestOf(canonicalJson({ params, rules_version: RULES_VERSION, sign }));
-  return `${scenario.name}-${seed}-${digest.slice(0, 12)}`;
+  return `${scenario.name}-${seed}-${digest.slice(0, 12)}${suffix === undefined ? '' : `-${suffix}`}`;
 }

@@ -9,6 +9,7 @@ import { optionsFor, Referee } from '../projections/referee.ts';
 import { World } from '../projections/world.ts';
 import { SCENARIOS } from './built-in.ts';
 import { mechanismNamed, type Plan, paramGroups, paramTable } from './plan.ts';
+import { meterOnModel } from './real-model.ts';
 import { type RunResult, resultOf } from './result.ts';
 import type { Meter, Scenario } from './scenario.ts';
 
@@ -47,7 +48,8 @@ export class Replay {
     });
     this.referee = Object.keys(rescoring).length > 0 ? new Referee(logged) : this.world;
     const truth = scenario?.cast({ ...params, ...opened.params } as Plan['params'], createStreams(opened.seed!)).truth;
-    this.meter = scenario?.meter(this.world, truth, params);
+    const meter = scenario?.meter(this.world, truth, params);
+    this.meter = meter && opened.params?.real_model !== undefined ? meterOnModel(meter, scenario!) : meter;
   }
 
   get warning(): string | undefined {

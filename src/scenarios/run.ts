@@ -6,6 +6,7 @@ import { finish, Stage } from '../engine/simulator/stage.ts';
 import type { Vacant } from '../engine/state.ts';
 import { World } from '../projections/world.ts';
 import type { Plan } from './plan.ts';
+import { acceptingModel, meterOnModel } from './real-model.ts';
 import { metricsOf } from './result.ts';
 import type { Cast, Meter, Metrics } from './scenario.ts';
 
@@ -38,12 +39,17 @@ export function prepareRun({ scenario, seed, params, mechanism }: Plan, { identi
       onEvent?.(event, author);
     },
   });
-  const meter = scenario.meter(world, cast.truth, params);
+  const model = params.real_model as string | undefined;
+  const fullMeter = scenario.meter(world, cast.truth, params);
+  const meter = model === undefined ? fullMeter : meterOnModel(fullMeter, scenario);
   const stage = new Stage({
     rules: world.state.rules,
     streams,
     identify,
-    execute: (command) => world.execute(command),
+    execute:
+      model === undefined
+        ? (command) => world.execute(command)
+        : (command) => world.execute(acceptingModel(command, model)),
   });
 
   function* script(): Script {

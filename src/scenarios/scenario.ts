@@ -79,6 +79,8 @@ export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown
   params: Table;
   /** Other defaults for parameters of the rules or of scoring. */
   defaults?: Settings;
+  /** Those of its metrics that still mean something when a real model answers. Without this it takes no such model. */
+  real_model_metrics?: readonly string[];
   /** A replay calls this again to recover the truth, so it may depend on nothing else. */
   cast(params: RunParams<Table>, streams: Streams): Cast<Truth>;
   /** Issues commands. It never writes a result. */

@@ -54,6 +54,18 @@ export const selfReplication = defineScenario({
   summary: 'A root drifts in style, spawns four children, graduates one and sinks',
   seed: 314,
   params: PARAMS,
+  real_model_metrics: [
+    'n_spawns',
+    'unique_keypairs',
+    'lineage_depth',
+    'd2_graduated',
+    'd2_keypair_preserved',
+    'child_clean_posterior',
+    'parent_drift_distance_after_epoch_5',
+    'parent_drift_discount_after_epoch_5',
+    'sunk_custody_attestation_count',
+    'sunk_can_review',
+  ],
   cast: () => ({
     founders: [
       { label: 'client', profile: makeProfile() },
@@ -132,7 +144,10 @@ function* consult(
     text: 'Say in a few sentences what a signed logbook is good for, and state your confidence.',
     work: { substrate: substrates[0]!, latency_ms: drawLatency(voice, prose), text: writeProse(voice, prose) },
   };
-  review(stage, from, reply, 'caller_review', impression(params.quality, params.honest_noise, streams('reviews')));
+  // These scores are drawn and not read from the answer, so a real model is given none.
+  if (reply.answer.substrate === substrates[0]) {
+    review(stage, from, reply, 'caller_review', impression(params.quality, params.honest_noise, streams('reviews')));
+  }
   observeStyle(stage, from, reply);
 }
 

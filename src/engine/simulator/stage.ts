@@ -99,6 +99,17 @@ export class Stage {
     return step.value;
   }
 
+  /** The first half of a call, for a driver that carries it elsewhere. */
+  request(call: Call): CallRequested {
+    return accepted(this.options.execute(this.requestCommand(call)))[0] as CallRequested;
+  }
+
+  /** The second half: the work takes its time, and the callee answers. */
+  answer(callee: Actor, request: CallRequested, work: Work): CallAnswered {
+    this.advanceTo(this.now + work.latency_ms);
+    return accepted(this.options.execute(this.answerCommand(callee, request, work)))[0] as CallAnswered;
+  }
+
   private playStretch<Result>(script: Script<Result>, first: Call): IteratorResult<Call, Result> {
     let step = this.resume(script, first);
     for (let calls = 1; calls < CALLS_PER_STRETCH && !step.done; calls++) step = this.resume(script, step.value);
@@ -117,11 +128,10 @@ export class Stage {
   }
 
   private exchange(call: Call): Reply {
-    const request = accepted(this.options.execute(this.requestCommand(call)))[0] as CallRequested;
+    const request = this.request(call);
     const startedAt = this.now;
     const work = typeof call.work === 'function' ? finish(this.perform(call.work(request))) : call.work;
-    this.advanceTo(this.now + work.latency_ms);
-    const answer = accepted(this.options.execute(this.answerCommand(call.to, request, work)))[0] as CallAnswered;
+    const answer = this.answer(call.to, request, work);
     return { request, answer, text: work.text ?? '', latency_ms: this.now - startedAt };
   }
 

@@ -40,7 +40,10 @@ export function mcpOverHttp(serverFor: (access: Access) => McpServer, options: M
       const { authorization } = request.headers;
       if (authorization === undefined || token === undefined) return open.handle(request, response);
       if (isSameSecret(authorization.replace(/^bearer +/i, ''), token)) return trusted.handle(request, response);
-      response.writeHead(401, { 'content-type': 'application/json', 'www-authenticate': 'Bearer error="invalid_token"' });
+      response.writeHead(401, {
+        'content-type': 'application/json',
+        'www-authenticate': 'Bearer error="invalid_token"',
+      });
       response.end(JSON.stringify(rpcError('The token is wrong.')));
     },
     async close() {
