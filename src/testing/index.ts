@@ -1,1 +1,15 @@
+export type { Command } from '../engine/commands.ts';
+export type { Decision } from '../engine/decide.ts';
+export { makeProfile } from '../engine/digest.ts';
+export type { VacantEvent } from '../engine/events.ts';
+export { REFUSALS, type Refusal } from '../engine/refusal.ts';
 export { VacantError } from '../log/vacant-error.ts';
+export * from './arbitraries.ts';
+export * from './assert-invariants.ts';
+export * from './describe-steps.ts';
+export * from './episodes.ts';
+export * from './given.ts';
+export { type Action, History, runHistory, type Step } from './history.ts';
+export * from './invariants.ts';
+export { builtInMachine, type Machine, type MachineOptions, type MachineParams, type Posteriors } from './machine.ts';
+export * from './player.ts';
