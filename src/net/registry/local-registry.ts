@@ -93,9 +93,9 @@ function checkOrigin(event: VacantEvent): void {
   }
 }
 
-function sealerIn(folder: string): Signer {
+export function sealerIn(folder: string): Signer {
   const path = join(folder, 'key.json');
-  const fresh = (): string => `${JSON.stringify({ version: 1, seed: randomBytes(32).toString('base64') })}\n`;
+  const fresh = (): string => `${JSON.stringify({ format: 1, seed: randomBytes(32).toString('base64') })}\n`;
   createOnce(path, () => realDisk.create(path, utf8(fresh())));
   const text = readFileSync(path, 'utf8');
   try {

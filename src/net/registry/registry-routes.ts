@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { VacantEvent } from '../../engine/events.ts';
 import { VacantError } from '../../log/vacant-error.ts';
+import { sendJson } from '../protocols/send-json.ts';
 import type { LocalRegistry } from './local-registry.ts';
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -17,10 +18,12 @@ export function registryRoutes(registry: LocalRegistry, onError: (error: unknown
       // One with a cause is the disk's doing, and names a path that is no business of the client's.
       if (!(error instanceof VacantError) || error.cause !== undefined) {
         onError(error);
-        return send(response, 500, { error: { code: 'internal', message: 'The registry failed. Try again later.' } });
+        return sendJson(response, 500, {
+          error: { code: 'internal', message: 'The registry failed. Try again later.' },
+        });
       }
       const { code, kind, message } = error;
-      send(response, STATUS[code] ?? (kind === 'usage' ? 400 : 422), { error: { code, message } });
+      sendJson(response, STATUS[code] ?? (kind === 'usage' ? 400 : 422), { error: { code, message } });
     });
 }
 
@@ -28,11 +31,11 @@ async function route(registry: LocalRegistry, request: IncomingMessage, response
   const [path, search] = request.url!.split('?', 2);
   switch (`${request.method} ${path}`) {
     case 'POST /v1/events':
-      return send(response, 200, await registry.submit(await eventsIn(request)));
+      return sendJson(response, 200, await registry.submit(await eventsIn(request)));
     case 'GET /v1/halos': {
       const { capability, id, after, limit } = Object.fromEntries(new URLSearchParams(search));
       const query = { capability, id, after, limit: limit === undefined ? undefined : Number(limit) };
-      return send(response, 200, await registry.halos(query));
+      return sendJson(response, 200, await registry.halos(query));
     }
     case 'GET /v1/log': {
       const bytes = registry.sealedBytes();
@@ -53,8 +56,4 @@ async function eventsIn(request: IncomingMessage): Promise<VacantEvent[]> {
   const body = (await json(request).catch(() => undefined)) as { events?: unknown } | null | undefined;
   if (Array.isArray(body?.events)) return body.events;
   throw new VacantError('bad_submission', 'The body must be JSON of the form {"events": […]}.', 'usage');
-}
-
-function send(response: ServerResponse, status: number, body: unknown): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
