@@ -89,6 +89,6 @@ export class EntryChecker {
 }
 
 function outOfTurn({ by, seq }: VacantEvent, due: number): Fault {
-  const message = `${by} writes seq ${seq} where ${due} is due: this line was changed or moved, or one before it is lost`;
-  return { code: 'line_out_of_place', message };
+  const cause = 'this line, or an earlier one by that author, was changed, moved or lost';
+  return { code: 'line_out_of_place', message: `${by} writes seq ${seq} where ${due} is due: ${cause}` };
 }
