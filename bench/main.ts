@@ -8,6 +8,7 @@ import { measureV } from './yardstick.ts';
 
 const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   simulate: () => import('./rows/simulate.ts'),
+  verify: () => import('./rows/verify.ts'),
   start: () => import('./rows/start.ts'),
 };
 
