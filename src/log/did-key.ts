@@ -9,8 +9,14 @@ export const DID_KEY_LENGTH = 56;
 
 export function toDidKey(publicKey: Uint8Array): string {
   const digits = base58btc.encode(concatBytes([ED25519_MULTICODEC, publicKey]));
-  // `join` gives one flat string. The encoder's own is a chain of 48 pieces, which every id would keep alive.
-  return [SCHEME, digits].join('');
+  return interned(SCHEME + digits);
+}
+
+/** A property name is one flat, unique string, so ids then compare by address. Every event looks several up. */
+function interned(text: string): string {
+  const holder: Record<string, true> = Object.create(null);
+  holder[text] = true;
+  return Object.keys(holder)[0]!;
 }
 
 const LOWEST = toDidKey(new Uint8Array(32));

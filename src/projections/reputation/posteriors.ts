@@ -46,10 +46,12 @@ export class Posteriors {
 
   /** The weighted mean over dimensions, plus `deviations` standard deviations in each. */
   score(seats: readonly Seat[], weights: readonly number[], deviations: number): number {
+    const { sums } = this;
+    const { priorAlpha, priorBeta } = this.basis.dimensions;
     let score = 0;
     for (let dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-      const alpha = this.alpha(seats, dimension);
-      const total = alpha + this.beta(seats, dimension);
+      const alpha = priorAlpha[dimension]! + pooled(sums, seats, 2 * dimension);
+      const total = alpha + (priorBeta[dimension]! + pooled(sums, seats, 2 * dimension + 1));
       const mean = alpha / total;
       score += weights[dimension]! * (mean + deviations * Math.sqrt((mean * (1 - mean)) / (total + 1)));
     }

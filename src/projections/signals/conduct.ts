@@ -2,10 +2,12 @@ import type { StyleObserved, VacantBorn, VacantEvent, VacantId } from '../../eng
 import { findBySeq } from '../../engine/rules/by-seq.ts';
 import { isAwake } from '../../engine/rules/lifecycle.ts';
 import type { State, Vacant } from '../../engine/state.ts';
+import { SECOND_MS } from '../../engine/time.ts';
 import type { ScoringParams } from '../scoring-params.ts';
 import { DriftTrack } from '../style/drift.ts';
 import { StyleMoments } from '../style/moments.ts';
 import { modelFamily } from './model-family.ts';
+import { Rhythm } from './timing.ts';
 
 /** One vacant on one substrate: the unit that has posteriors and a style baseline. */
 export interface Seat {
@@ -22,8 +24,8 @@ export interface Seat {
 export interface Conduct {
   vacant: Vacant;
   isAnchor: boolean;
-  /** The times of its heartbeats while awake. */
-  beats: number[];
+  /** Its heartbeats while awake. */
+  rhythm: Rhythm;
   style: StyleMoments | null;
   seats: Seat[];
   /** The seat of its latest answer, or else of its first substrate. */
@@ -66,7 +68,9 @@ export class ConductBook {
     if (this.records.length < this.state.vacants.size) this.catchUp(author);
     switch (event.type) {
       case 'heartbeat':
-        if (isAwake(author) && event.seq + 1 === author.nextSeq) conduct.beats.push(event.at);
+        if (isAwake(author) && event.seq + 1 === author.nextSeq) {
+          conduct.rhythm.add(event.at, this.state.rules.heartbeat_seconds * SECOND_MS);
+        }
         break;
       case 'call.answered':
         conduct.currentSeat = this.seatOf(conduct, event.substrate);
@@ -111,7 +115,7 @@ export class ConductBook {
       records.push({
         vacant,
         isAnchor: this.anchors.has(vacant.id),
-        beats: [],
+        rhythm: new Rhythm(),
         style: null,
         seats: [],
         currentSeat: null,

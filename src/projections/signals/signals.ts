@@ -26,8 +26,8 @@ export class Signals {
     const { records } = this.book;
     const { timing_correlation_start: start, timing_min_beats: minBeats } = this.params;
     // In order of index, so that the pair reads the same from either side.
-    const first = records[Math.min(a, b)]!.beats;
-    const second = records[Math.max(a, b)]!.beats;
+    const first = records[Math.min(a, b)]!.rhythm;
+    const second = records[Math.max(a, b)]!.rhythm;
     const correlation = jitterCorrelation(first, second, this.intervalMs, minBeats);
     return correlation === null ? null : clip01((correlation - start) / (1 - start));
   }

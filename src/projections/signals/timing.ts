@@ -1,58 +1,93 @@
 /** Long histories are sampled evenly, so that a pair costs the same however long it has lived. */
-const MAX_SAMPLES = 128;
-
-/** The first place at or after `from` whose time is not before `at`. */
-function seek(times: readonly number[], from: number, at: number): number {
-  let high = times.length;
-  let low = from;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (times[middle]! < at) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const MAX_SAMPLES = 64;
 
 /**
- * How two vacants' heartbeat jitter correlates, or `null` under `minBeats` shared beats. A beat's jitter is its gap
- * from the one before, less the interval; beats are shared when they fall within half an interval of each other.
+ * One vacant's heartbeats. A beat's jitter is its gap from the one before, less the interval. Beats are kept in runs
+ * that hold to one schedule, so two vacants' beats pair off by position, with no search by time.
  */
-export function jitterCorrelation(
-  first: readonly number[],
-  second: readonly number[],
-  intervalMs: number,
-  minBeats: number,
-): number | null {
-  const a = first.length <= second.length ? first : second;
-  const b = a === first ? second : first;
-  if (a.length <= minBeats) return null;
-  const half = intervalMs / 2;
-  const start = a[1]! >= b[1]! - half ? 1 : seek(a, 1, b[1]! - half);
-  const end = a[a.length - 1]! <= b[b.length - 1]! + half ? a.length : seek(a, start, b[b.length - 1]! + half);
-  const step = Math.ceil((end - start) / MAX_SAMPLES);
+export class Rhythm {
+  readonly jitters: number[] = [];
+  /** Where each run begins in `jitters`, and the time of its first beat. */
+  readonly runStarts: number[] = [];
+  readonly runTimes: number[] = [];
+  private lastAt = Number.NEGATIVE_INFINITY;
+  private dueAt = Number.NEGATIVE_INFINITY;
+
+  add(at: number, intervalMs: number): void {
+    const jitter = at - this.lastAt - intervalMs;
+    this.lastAt = at;
+    // A longer gap is a pause in service, and two vacants that paused together would correlate on that alone.
+    if (Math.abs(jitter) >= intervalMs / 2) return;
+    if (Math.abs(at - this.dueAt) >= intervalMs / 4) {
+      this.runStarts.push(this.jitters.length);
+      this.runTimes.push(at);
+      this.dueAt = at;
+    }
+    this.dueAt += intervalMs;
+    this.jitters.push(jitter);
+  }
+
+  runLength(run: number): number {
+    const { runStarts } = this;
+    return (run + 1 < runStarts.length ? runStarts[run + 1]! : this.jitters.length) - runStarts[run]!;
+  }
+}
+
+/** Stretches of shared beats, three cells each: the start in `a`, the start in `b`, and the length. Reused. */
+const stretches: number[] = [];
+
+/** Fills `stretches`, and returns how many beats are shared. */
+function pairOff(a: Rhythm, b: Rhythm, intervalMs: number): number {
+  let shared = 0;
+  let cell = 0;
+  for (let runA = 0, runB = 0; runA < a.runStarts.length && runB < b.runStarts.length; ) {
+    const lead = Math.round((b.runTimes[runB]! - a.runTimes[runA]!) / intervalMs);
+    const endA = a.runLength(runA);
+    const endB = lead + b.runLength(runB);
+    const first = Math.max(0, lead);
+    const length = Math.min(endA, endB) - first;
+    if (length > 0) {
+      stretches[cell++] = (a.runStarts[runA]! + first) | 0;
+      stretches[cell++] = (b.runStarts[runB]! + first - lead) | 0;
+      stretches[cell++] = length | 0;
+      shared += length;
+    }
+    if (endA <= endB) runA++;
+    else runB++;
+  }
+  return shared;
+}
+
+/** How two vacants' jitter correlates over the beats that they share, or `null` under `minBeats` of them. */
+export function jitterCorrelation(a: Rhythm, b: Rhythm, intervalMs: number, minBeats: number): number | null {
+  const jittersA = a.jitters;
+  const jittersB = b.jitters;
+  if (jittersA.length < minBeats || jittersB.length < minBeats) return null;
+  const shared = pairOff(a, b, intervalMs);
+  if (shared < minBeats) return null;
+  const step = Math.ceil(shared / MAX_SAMPLES) | 0;
   let count = 0;
   let sumA = 0;
   let sumB = 0;
   let squaresA = 0;
   let squaresB = 0;
   let products = 0;
-  for (let i = start, j = 1; i < end && j < b.length; i += step) {
-    const at = a[i]!;
-    if (b[j]! < at - half) j = seek(b, j, at - half);
-    if (j === b.length || b[j]! >= at + half) continue;
-    const jitterA = at - a[i - 1]! - intervalMs;
-    const jitterB = b[j]! - b[j - 1]! - intervalMs;
-    j++;
-    // A longer gap is a pause in service, and two vacants that paused together would correlate on that alone.
-    if (Math.abs(jitterA) >= half || Math.abs(jitterB) >= half) continue;
-    count++;
-    sumA += jitterA;
-    sumB += jitterB;
-    squaresA += jitterA * jitterA;
-    squaresB += jitterB * jitterB;
-    products += jitterA * jitterB;
+  for (let cell = 0, place = 0; count * step < shared; cell += 3) {
+    const startA = stretches[cell]!;
+    const startB = stretches[cell + 1]!;
+    const length = stretches[cell + 2]!;
+    for (; place < length; place += step) {
+      const jitterA = jittersA[startA + place]!;
+      const jitterB = jittersB[startB + place]!;
+      count++;
+      sumA += jitterA;
+      sumB += jitterB;
+      squaresA += jitterA * jitterA;
+      squaresB += jitterB * jitterB;
+      products += jitterA * jitterB;
+    }
+    place -= length;
   }
-  if (count < minBeats) return null;
   const spread = (count * squaresA - sumA * sumA) * (count * squaresB - sumB * sumB);
   return spread > 0 ? (count * products - sumA * sumB) / Math.sqrt(spread) : null;
 }
