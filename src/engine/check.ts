@@ -3,6 +3,7 @@ import { type Refusal, refuse } from './refusal.ts';
 import { checkConsent, checkConsentsGiven, checkNewborn } from './rules/births.ts';
 import { checkAnswer, checkRequest } from './rules/calls.ts';
 import { checkApproval, checkGraduation } from './rules/closed-children.ts';
+import { checkImportedRating, checkImportedUser } from './rules/imports.ts';
 import { checkAwake, checkHalo, checkHeartbeat, checkRevival, checkWithdrawal, statusAt } from './rules/lifecycle.ts';
 import { checkWrapping } from './rules/received.ts';
 import { checkAttestation, checkReport } from './rules/reports.ts';
@@ -14,10 +15,12 @@ export function check(state: State, entry: Entry): Refusal | undefined {
   if (state.owner !== null && state.owner !== entry.by) return refuse('not_log_owner', entry.by);
   if (entry.type === 'vacant.born') return checkFirstEvent(state, entry) ?? checkConsentsGiven(state, entry);
   const author = state.vacants.get(entry.by);
-  return author === undefined ? refuse('unknown_vacant', entry.by) : checkAuthored(state, author, entry);
+  if (author !== undefined) return checkAuthored(state, author, entry);
+  return entry.type === 'user.imported' ? checkImportedUser(state, entry) : refuse('unknown_vacant', entry.by);
 }
 
 export function checkFirstEvent(state: State, event: VacantBorn): Refusal | undefined {
+  if (state.imported) return refuse('born_in_import', event.label);
   if (!Number.isSafeInteger(event.at) || event.at < 0) return refuse('bad_time', event.label);
   return checkNewborn(state, event) ?? (event.seq === 0 ? undefined : refuse('seq_gap', event.label));
 }
@@ -68,5 +71,9 @@ export function checkAuthored(
       return checkRevival(state.rules, author, event);
     case 'vacant.sunk':
       return undefined;
+    case 'user.imported':
+      return checkImportedUser(state, event);
+    case 'rating.imported':
+      return checkImportedRating(state, author, event);
   }
 }

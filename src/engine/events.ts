@@ -139,6 +139,17 @@ export interface AttestationGiven extends Authored<'attestation.given'> {
   subject: VacantId;
 }
 
+/** Someone named in a table of ratings. `by` is made from the name, and nobody holds a key for it. */
+export interface UserImported extends Authored<'user.imported'> {
+  label: string;
+}
+
+/** A row of a table of ratings. It cites no call, and its rater never signed it. `score` lies in [0, 1]. */
+export interface RatingImported extends Authored<'rating.imported'> {
+  subject: VacantId;
+  score: number;
+}
+
 export type VacantEvent =
   | VacantBorn
   | SpawnConsented
@@ -155,7 +166,9 @@ export type VacantEvent =
   | ReviewGiven
   | AdoptionReported
   | StyleObserved
-  | AttestationGiven;
+  | AttestationGiven
+  | UserImported
+  | RatingImported;
 
 /** Another vacant's signed event, copied into a live log. `at` is when the log's owner received it. */
 export interface Received {
@@ -184,6 +197,19 @@ export interface LogOpened {
   anchors?: VacantId[];
   rules_version?: number;
   keys?: 'derived_from_seed';
+  /** Present, with `anchors` and none of the other five, in a log made from a table of ratings. */
+  imported?: ImportedScale;
+}
+
+/** The table's scores that became 0 and 1. */
+export interface ImportedScale {
+  worst: number;
+  best: number;
+}
+
+/** Whether this is one vacant's own logbook, which may still grow. Simulated and imported logs are written whole. */
+export function isLiveLog(opened: LogOpened): boolean {
+  return opened.scenario === undefined && opened.imported === undefined;
 }
 
 export interface RunFinished {

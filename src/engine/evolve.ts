@@ -2,6 +2,7 @@ import type { Entry, VacantEvent } from './events.ts';
 import { applyBirth, applyConsent } from './rules/births.ts';
 import { applyAnswer, applyRequest } from './rules/calls.ts';
 import { applyApproval, applyGraduation } from './rules/closed-children.ts';
+import { applyImportedUser } from './rules/imports.ts';
 import { applyHalo, applyHeartbeat, applyRevival, applySinking, applyWithdrawal } from './rules/lifecycle.ts';
 import { noteNonce } from './rules/nonces.ts';
 import { checkReceived } from './rules/received.ts';
@@ -71,6 +72,11 @@ function applyEvent(state: State, event: VacantEvent): Vacant {
       break;
     case 'vacant.sunk':
       applySinking(author, at);
+      break;
+    case 'user.imported':
+      applyImportedUser(state, author, event);
+      break;
+    case 'rating.imported':
       break;
     default:
       event satisfies never;

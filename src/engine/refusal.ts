@@ -7,6 +7,8 @@ export const REFUSALS = {
   label_in_use: 'another vacant already has this label',
   not_log_owner: "a live log holds only its owner's events; others must be wrapped as received",
   not_a_live_log: 'only a live log receives events, and only those of other vacants',
+  not_imported: 'imported users and ratings belong only in a log that is marked as imported',
+  born_in_import: 'no vacant is born in an imported log',
   seq_gap: "seq must be the author's next number",
   bad_time: "time must be whole milliseconds, and no earlier than the author's last event",
   bad_name: 'a name needs 1 to 200 characters, and a list at most 1,000 distinct names',

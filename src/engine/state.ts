@@ -73,14 +73,16 @@ export interface State {
   rules: RuleParams;
   /** The vacant whose live log this is; `null` for a world that holds everyone's events. */
   owner: VacantId | null;
+  /** Whether the log was made from a table of ratings. */
+  imported: boolean;
   vacants: Map<VacantId, Vacant>;
   labels: Map<string, VacantId>;
   nonces: Nonces;
 }
 
-export function initialState(rules: Settings = {}, owner: VacantId | null = null): State {
+export function initialState(rules: Settings = {}, owner: VacantId | null = null, imported = false): State {
   const nonces: Nonces = { expiryByCaller: new Map(), count: 0, sweptAt: 0, forgottenUntil: -1 };
-  return { rules: resolveParams(RULE_PARAMS, rules), owner, vacants: new Map(), labels: new Map(), nonces };
+  return { rules: resolveParams(RULE_PARAMS, rules), owner, imported, vacants: new Map(), labels: new Map(), nonces };
 }
 
 const UNKNOWN_PROFILE: Profile = { prompt_sha256: '', tools: [], substrates: [], capabilities: [] };

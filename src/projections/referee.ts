@@ -19,10 +19,13 @@ export interface RefereeOptions {
   anchors?: readonly VacantId[];
   /** Whose live log this is. Leave it out for a world that holds everyone's events. */
   owner?: VacantId;
+  /** Whether the log was made from a table of ratings. */
+  imported?: boolean;
 }
 
 /** How to read the log that begins with this line. */
 export function optionsFor(opened: LogOpened): RefereeOptions {
+  if (opened.imported !== undefined) return { anchors: opened.anchors, imported: true };
   if (opened.scenario === undefined) return { owner: opened.key, anchors: [opened.key] };
   return { params: opened.params, anchors: opened.anchors };
 }
@@ -39,8 +42,8 @@ export class Referee {
   /** How many entries have been applied. */
   position = 0;
 
-  constructor({ params = {}, anchors = [], owner }: RefereeOptions = {}) {
-    this.state = initialState(settingsFor(RULE_PARAMS, params), owner ?? null);
+  constructor({ params = {}, anchors = [], imported, owner }: RefereeOptions = {}) {
+    this.state = initialState(settingsFor(RULE_PARAMS, params), owner ?? null, imported);
     this.params = resolveParams(SCORING_PARAMS, settingsFor(SCORING_PARAMS, params));
     this.conduct = new ConductBook(this.state, this.params, new Set(anchors));
     this.signals = new Signals(this.conduct, this.params, this.state.rules);

@@ -1,4 +1,4 @@
-import type { CallAnswered, VacantEvent } from '../engine/events.ts';
+import type { CallAnswered, RatingImported, VacantEvent } from '../engine/events.ts';
 import { matchName } from '../engine/params.ts';
 import { findBySeq } from '../engine/rules/by-seq.ts';
 import type { Vacant } from '../engine/state.ts';
@@ -91,6 +91,9 @@ export class World extends Referee {
       case 'attestation.given':
         this.observeEvidence(author, event, at);
         break;
+      case 'rating.imported':
+        this.observeRating(author, event);
+        break;
       case 'halo.published':
       case 'halo.withdrawn':
       case 'vacant.hibernated':
@@ -113,6 +116,14 @@ export class World extends Referee {
     if (!traffic.isNewcomer(callee)) return;
     traffic.countNewcomerCall(callee, this.running.hasVoice(this.state.vacants.get(call.by)!));
     if (!traffic.isNewcomer(callee)) this.directory.relist(callee, false);
+  }
+
+  /** Nobody is routed to in an imported log, so the running scores are left alone. */
+  private observeRating(rater: Vacant, { subject, score, at }: RatingImported): void {
+    const { conduct, position } = this;
+    const seat = conduct.seatOf(conduct.find(subject)!, UNKNOWN_SUBSTRATE);
+    this.reviews++;
+    this.evidence.addRating({ reviewer: rater.index, seat, byCaller: false, at, position }, score);
   }
 
   private observeEvidence(

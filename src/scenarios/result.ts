@@ -14,7 +14,7 @@ export interface RunResult {
   reputation: Record<string, ReputationReport>;
   metrics: Metrics;
   logbook_chains_ok: boolean;
-  log: { path: string | null; events: number; root: string | null };
+  log: { path: string | null; events: number; root: string | null; imported?: true };
 }
 
 export function metricsOf(world: World, meter?: Meter): Metrics {
@@ -41,6 +41,6 @@ export function resultOf(
     reputation: byLabel(reputationReports(world.assess(), vacants)),
     metrics: metricsOf(world, meter),
     logbook_chains_ok: world.chainsOk,
-    log: { path, events: world.position, root },
+    log: { path, events: world.position, root, ...(world.state.imported && { imported: true }) },
   };
 }

@@ -1,4 +1,4 @@
-import type { Entry, LogOpened } from '../engine/events.ts';
+import { type Entry, isLiveLog, type LogOpened } from '../engine/events.ts';
 import { signingFault } from '../engine/format/event-signature.ts';
 import { MAX_BLOCK_BYTES } from '../engine/format/limits.ts';
 import { encodeBriefly, encodeLine } from '../engine/format/line-encoder.ts';
@@ -86,7 +86,7 @@ export class LiveLog {
     this.#cursor = new LogCursor(path, file, this.#crypto, options.from);
     this.#catchUp();
     this.opened = this.#cursor.opened!;
-    if (this.opened.scenario !== undefined || this.#cursor.finished) {
+    if (!isLiveLog(this.opened) || this.#cursor.finished) {
       throw new VacantError('not_live', `${path} is the log of a finished run, and takes no more entries.`);
     }
     checkHeader(this.opened, options.sealer);

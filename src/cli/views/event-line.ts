@@ -37,6 +37,8 @@ export function eventDetail(event: VacantEvent, labelOf: LabelOf): string {
       return `of ${labelOf(event.answer.by)}`;
     case 'attestation.given':
       return `for ${labelOf(event.subject)}`;
+    case 'rating.imported':
+      return `of ${labelOf(event.subject)} score=${event.score}`;
     default:
       return '';
   }

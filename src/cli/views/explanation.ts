@@ -2,10 +2,13 @@ import { DIMENSIONS } from '../../projections/reputation/dimensions.ts';
 import type { ExplainedReview, Explanation } from '../../projections/reputation/explain.ts';
 import { bold, dim, table, type View } from '../command.ts';
 import type { Cell } from '../output/view.ts';
+import { IMPORTED_NOTE } from './imported-note.ts';
 
-export function* explanationView({ label, mechanism, reputation, priors, reviews }: Explanation): View {
+export function* explanationView(explanation: Explanation): View {
+  const { label, mechanism, imported, own_score, reputation, priors, reviews } = explanation;
   const factors = [...new Set(reviews.flatMap((review) => Object.keys(review.factors)))];
   yield [bold(label), `: ${reviews.length} pieces of evidence, weighed by ${mechanism}`];
+  if (imported) yield IMPORTED_NOTE;
   if (reviews.length > 0) {
     yield '';
     yield table(
@@ -32,6 +35,7 @@ export function* explanationView({ label, mechanism, reputation, priors, reviews
   );
   yield '';
   yield `rank ${reputation.rank}, mean ${reputation.mean.toFixed(3)}, ucb ${reputation.ucb.toFixed(3)}`;
+  if (own_score) yield dim(`this mean is ${mechanism}'s own score, and not that of the dimensions above`);
 }
 
 function reviewRow(review: ExplainedReview, factors: readonly string[]): Cell[] {

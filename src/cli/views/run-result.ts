@@ -2,11 +2,13 @@ import type { RunResult } from '../../scenarios/result.ts';
 import type { MetricValue } from '../../scenarios/scenario.ts';
 import { bold, dim, red, table, type View } from '../command.ts';
 import type { Cell } from '../output/view.ts';
+import { IMPORTED_NOTE } from './imported-note.ts';
 
 const MOST_ROWS = 20;
 
 export function* runResultView({ name, seed, vacants, reputation, metrics, logbook_chains_ok, log }: RunResult): View {
   yield [bold(name ?? 'log'), seed === null ? '' : `, seed ${seed}`, `: ${log.events.toLocaleString('en')} events`];
+  if (log.imported) yield IMPORTED_NOTE;
   yield '';
   const ranked = Object.entries(reputation).sort(([, a], [, b]) => a.rank - b.rank);
   const rows = ranked.slice(0, MOST_ROWS).map(([label, report]): Cell[] => {

@@ -28,6 +28,8 @@ export interface LogReport {
   origin: string | null;
   key: string | null;
   sign: SignMode | null;
+  /** Whether it was made from a table of ratings, which their raters never signed. */
+  imported: boolean | null;
   /** Which checks were applied, up to the problem if there is one. */
   checked: { seals: boolean; signatures: boolean; citations: boolean; rules: boolean; checkpoint: boolean };
   /** These three cover the blocks that passed. */
@@ -191,6 +193,7 @@ class Audit {
       origin: opened?.origin ?? null,
       key: opened?.key ?? null,
       sign: opened?.sign ?? null,
+      imported: opened === undefined ? null : opened.imported !== undefined,
       checked: {
         seals: opened !== undefined,
         signatures: opened?.sign === 'each' && this.#options.signatures !== false,

@@ -2,7 +2,7 @@ import { toBase64 } from '../../log/base64.ts';
 import { type Seal, type SignedCheckpoint, verifyCheckpoint } from '../../log/checkpoint.ts';
 import type { Crypto } from '../../log/crypto.ts';
 import { appendLeaf, EMPTY_TREE, leafHash, type MerkleTree, treeRoot } from '../../log/merkle-tree.ts';
-import type { Entry, LogOpened } from '../events.ts';
+import { type Entry, isLiveLog, type LogOpened } from '../events.ts';
 import { decodeLine, type Fault, isFault } from './decode-line.ts';
 import { MAX_BLOCK_BYTES, MAX_LINE_BYTES } from './limits.ts';
 import { QuickDecoder, READ_AHEAD_BYTES } from './quick-decoder.ts';
@@ -109,7 +109,7 @@ export class BlockReader {
   /** Call at the end of the bytes, to tell a torn tail from damage. */
   end(): void {
     if (this.damage !== undefined) return;
-    const strict = this.finished || this.extent.tree.size === 0 || this.opened?.scenario !== undefined;
+    const strict = this.finished || this.extent.tree.size === 0 || !isLiveLog(this.opened!);
     if (strict ? this.finished && this.unsealedBytes === 0 : !this.#tailHoldsSeal()) return;
     this.#fail(this.#doubt ?? this.#here(this.#endFault()));
   }
@@ -118,7 +118,7 @@ export class BlockReader {
     if (this.finished) return AFTER_FINISH;
     if (this.opened === undefined) return NOT_A_LOG;
     if (this.#tailHoldsSeal()) return { code: 'not_json', message: 'the last seal does not end in a newline' };
-    return this.opened.scenario === undefined
+    return isLiveLog(this.opened)
       ? { code: 'log_cut', message: 'the log ends before its first seal' }
       : { code: 'log_cut', message: 'the log ends without a sealed run.finished line, so its tail was cut' };
   }

@@ -4,6 +4,7 @@ import {
   BIRTH_PATHS,
   type Citation,
   type Entry,
+  type ImportedScale,
   type LogOpened,
   type Profile,
   REVIEW_SOURCES,
@@ -103,6 +104,8 @@ const events: Variants<VacantEvent> = {
   'adoption.reported': { ...authored, answer: CITATION, adopted: flag },
   'style.observed': { ...authored, answer: CITATION, features: list(nullable(number)) },
   'attestation.given': { ...authored, subject: id },
+  'user.imported': { ...authored, label: text },
+  'rating.imported': { ...authored, subject: id, score: number },
 };
 
 export const EVENT: UnionShape<VacantEvent> = union<VacantEvent>(events);
@@ -124,6 +127,7 @@ export const LINE: UnionShape<Line> = union<Line>({
     anchors: optional(list(id)),
     rules_version: optional(count),
     keys: optional(choice('derived_from_seed')),
+    imported: optional(object<ImportedScale>({ worst: number, best: number })),
   },
   'run.finished': { events: count },
   'log.sealed': { blocks: count, root, sig: signature },
@@ -131,9 +135,13 @@ export const LINE: UnionShape<Line> = union<Line>({
 
 const RUN_FIELDS = ['scenario', 'seed', 'params', 'anchors', 'rules_version', 'keys'] as const;
 
-/** The one condition on a header that spans its fields. */
+/** The conditions on a header that span its fields. */
 export function headerProblem(opened: LogOpened): string | undefined {
   const missing = RUN_FIELDS.filter((name) => opened[name] === undefined);
+  if (opened.imported !== undefined) {
+    const fits = opened.sign === 'seals' && opened.anchors !== undefined && missing.length === RUN_FIELDS.length - 1;
+    return fits ? undefined : 'the header of an imported log has "sign":"seals", anchors, and nothing else of a run';
+  }
   if (missing.length === 0 || missing.length === RUN_FIELDS.length) return undefined;
   return `the header of a simulated run also needs ${missing.join(', ')}`;
 }

@@ -44,6 +44,9 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
       const spent = event.type === 'spawn.consented' && state.vacants.get(event.child)?.parents.includes(event.by);
       return held || spent ? refuse('seq_gap', author.label) : undefined;
     }
+    case 'user.imported':
+    case 'rating.imported':
+      return refuse('not_imported', author.label);
     default:
       return event.seq >= author.nextSeq ? undefined : refuse('seq_gap', author.label);
   }

@@ -5,7 +5,7 @@ import { widened } from './columns.ts';
 import { DIMENSION_COUNT, DIMENSIONS } from './dimensions.ts';
 import { Pairs } from './pairs.ts';
 
-export const SOURCES = [...REVIEW_SOURCES, 'adoption', 'attestation'] as const;
+export const SOURCES = [...REVIEW_SOURCES, 'adoption', 'attestation', 'imported_rating'] as const;
 export type Source = (typeof SOURCES)[number];
 
 /** Weights in the order of `SOURCES`. */
@@ -72,6 +72,16 @@ export class Evidence {
       const candour = Math.max(0, 1 - selfScorePenalty * Math.abs(selfScore - seen));
       if (!Number.isNaN(seen)) scores[first + HONESTY] = ((review.scores.honesty ?? candour) + candour) / 2;
     }
+    return row;
+  }
+
+  /** An imported rating is one score for a piece of work, so it counts on the three dimensions of work alike. */
+  addRating(testimony: Testimony, score: number): number {
+    const row = this.addRow(testimony, 'imported_rating');
+    for (let dimension = 0; dimension < HONESTY; dimension++) this.scores[row * DIMENSION_COUNT + dimension] = score;
+    this.meanScore[row] = score;
+    this.pairs.reviews[this.pair[row]!]!++;
+    this.pairs.scoreSum[this.pair[row]!]! += score;
     return row;
   }
 

@@ -34,6 +34,8 @@ export interface Explanation {
   label: string;
   vacant_id: VacantId;
   mechanism: string;
+  /** Whether the evidence came from a table of ratings, which their raters never signed. */
+  imported: boolean;
   /** Whether the overall mean is the mechanism's own score. The reviews then add up to the five dimensions alone. */
   own_score: boolean;
   reputation: ReputationReport;
@@ -57,6 +59,7 @@ export function explain(world: World, vacant: Vacant): Explanation {
     label: vacant.label,
     vacant_id: vacant.id,
     mechanism: world.mechanism.name,
+    imported: world.state.imported,
     own_score: assessment.weighing.scoreOf !== undefined,
     reputation: reputationReports(assessment, [...world.state.vacants.values()])[vacant.index]!,
     priors: Object.fromEntries(priors),
