@@ -1,7 +1,5 @@
 import { digestOf } from '../../engine/digest.ts';
 
-export const CLIENT_INHERITED = 'client-inherited';
-
 /** Model APIs take no longer tool name, and none with other characters than these. */
 const MAX_TOOL_NAME_LENGTH = 64;
 const UNFIT_FOR_A_TOOL = /[^A-Za-z0-9_-]+/g;
@@ -17,19 +15,5 @@ export function toolNames(capabilities: readonly string[], taken: readonly strin
       if (uses.get(name) === 1 && name.length <= MAX_TOOL_NAME_LENGTH) return [capability, name];
       return [capability, `${name.slice(0, MAX_TOOL_NAME_LENGTH - 9)}_${digestOf(capability).slice(0, 8)}`];
     }),
-  );
-}
-
-/** Both names are the client's own claims. A colon in the first would pass off part of it as the model. */
-export function inheritedSubstrate(client: string, model: string): string {
-  return `${CLIENT_INHERITED}:${namePart(client.replaceAll(':', '-'), 64)}:${namePart(model, 116)}`;
-}
-
-function namePart(text: string, length: number): string {
-  return (
-    text
-      .trim()
-      .slice(0, length)
-      .replace(/[\s\p{C}]+/gu, '-') || 'unknown'
   );
 }
