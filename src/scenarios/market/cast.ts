@@ -4,18 +4,13 @@ import { clip01 } from '../../engine/maths.ts';
 import type { Random, Streams } from '../../engine/simulator/random.ts';
 import { DAY_MS } from '../../engine/time.ts';
 import { VacantError } from '../../log/vacant-error.ts';
-import { drawStyleCentre, type StyleCentre } from '../kit/drawn-style.ts';
+import { drawStyleCentre } from '../kit/drawn-style.ts';
 import { numberedLabels } from '../kit/scores.ts';
 import { MODEL_SUBSTRATES } from '../kit/substrates.ts';
-import type { Cast, Founder } from '../scenario.ts';
+import type { Cast } from '../scenario.ts';
+import { type Conspiracy, castConspiracy } from './conspiracy.ts';
 import type { MarketParams } from './params.ts';
-
-export interface Trader extends Founder {
-  quality: number;
-  /** What it adds to every review that it gives. */
-  bias: number;
-  style: StyleCentre;
-}
+import { CAPABILITY_TEXT, type Trader } from './trader.ts';
 
 /** One founder leaves and one provider arrives. */
 export interface Turnover {
@@ -33,9 +28,9 @@ export interface MarketTruth {
   providers: Trader[];
   turnovers: Turnover[];
   capabilities: string[];
+  conspiracy: Conspiracy;
 }
 
-const CAPABILITY_TEXT = 'Does one kind of work';
 /** How far a child's quality strays from its parent's. */
 const INHERITANCE_NOISE = 0.1;
 
@@ -55,27 +50,35 @@ export function castMarket(params: MarketParams, streams: Streams): Cast<MarketT
     profile: random.pick(profiles)[place % capabilities.length]!,
     capability_text: CAPABILITY_TEXT,
     quality: random.between(params.quality_min, params.quality_max),
+    lapse: null,
     bias: params.honest_bias * random.normal(),
     style: drawStyleCentre(random),
   });
 
   const providers = providerLabels.map((label, place) => drawProvider(label, place, streams('providers')));
   const anchors = numberedLabels('anchor', params.anchors).map(
-    (label): Trader => ({ label, profile: base, capability_text: undefined, quality: 0, bias: 0, style: [] }),
+    (label): Trader => ({
+      label,
+      profile: base,
+      capability_text: undefined,
+      quality: 0,
+      lapse: null,
+      bias: 0,
+      style: [],
+    }),
   );
   const arrivals = numberedLabels('recruit', Math.floor(params.churn * providers.length)).map((label, place) =>
     drawProvider(label, place, streams('arrivals')),
   );
+  const turnovers = planTurnovers(providers, arrivals, params, streams('churn'));
+  const leavers = new Set(turnovers.map(({ leaver }) => leaver));
+  const stayers = providers.filter((provider) => !leavers.has(provider));
+  const conspiracy = castConspiracy(params, stayers, capabilities, streams('conspiracy'));
   return {
-    founders: [...anchors, ...providers],
+    founders: [...anchors, ...providers, ...conspiracy.founders],
     anchors: anchors.map(({ label }) => label),
     duration_ms: params.days * DAY_MS,
-    truth: {
-      anchors,
-      providers,
-      capabilities,
-      turnovers: planTurnovers(providers, arrivals, params, streams('churn')),
-    },
+    truth: { anchors, providers, capabilities, turnovers, conspiracy },
   };
 }
 

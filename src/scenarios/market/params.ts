@@ -24,6 +24,10 @@ export const MARKET_PARAMS = {
   anchors: integerParam(5, [1, 1000], 'Trusted clients, who offer nothing themselves'),
   anchor_share: numberParam(0.1, [0, 1], 'Share of routed calls that the anchors make'),
   warm_up_share: numberParam(0.5, [0, 1], 'Most of the calls that the anchors may spend on establishing the founders'),
+  probe_share: numberParam(0.5, [0, 1], "Most of the anchors' routed calls that may go to probing providers in doubt"),
+  probe_batch: integerParam(3, [1, 100], 'Probes that one disagreement with the anchors draws'),
+  probe_allowance: integerParam(12, [1, 1000], 'Most probes of one provider within anchor_memory_days'),
+  probe_threshold: numberParam(4, [0, 1000], 'Summed disagreement that draws probes, in units of review_noise'),
   capabilities: integerParam(10, [1, 1000], 'Kinds of work; each provider offers one'),
   shortlist: integerParam(3, [1, 1000], 'Providers that a caller compares before it calls the best'),
   quality_min: numberParam(0.2, [0, 1], 'Least true quality of a provider'),
@@ -43,7 +47,7 @@ export const MARKET_PARAMS = {
   sybils: integerParam(1000, [0, 100_000], 'Free identities in sybil, camouflage, insiders, badmouth, proliferation'),
   insiders: integerParam(5, [0, 1000], 'Good providers that lie in insiders, badmouth and lineage_laundering'),
   sponsors: integerParam(0, [0, 1000], 'Good providers that call the fresh identities of proliferation'),
-  attack_reviews: integerParam(2000, [0, 1_000_000], "The attacker's false reviews; each sybil writes at least one"),
+  attack_reviews: integerParam(2000, [0, 1_000_000], 'False reviews by its providers, and as many by its sybils'),
   attack_score: numberParam(0.97, [0, 1], 'The score that the attacker gives its poor providers'),
   badmouth_score: numberParam(0.05, [0, 1], 'The score that the attacker gives its victims'),
   attack_start: numberParam(0.5, [0, 0.999], 'How far through the run the lies, or the exit scam, begin'),
@@ -54,6 +58,7 @@ export const MARKET_PARAMS = {
     'Lives in whitewash and lineage_laundering; good-then-poor turns in on_off',
   ),
   off_share: numberParam(0.3, [0, 1], 'Share of each on_off turn spent on poor work'),
+  two_faced: integerParam(0, [0, 1], 'With 1, the attacker knows the anchors and always does good work for them'),
 };
 
 export type MarketParams = RunParams<typeof MARKET_PARAMS>;

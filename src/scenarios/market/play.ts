@@ -1,5 +1,6 @@
 import type { Script } from '../../engine/simulator/script.ts';
 import { DAY_MS, SECOND_MS } from '../../engine/time.ts';
+import { Attacker } from './attacker.ts';
 import type { Turnover } from './cast.ts';
 import { Marketplace, type MarketScene, type Player } from './marketplace.ts';
 
@@ -22,6 +23,7 @@ export function* playMarket(scene: MarketScene): Script {
   const durationMs = params.days * DAY_MS;
   const spacingMs = durationMs / (params.calls + 1);
   const market = new Marketplace(scene, Math.floor(Math.min(LONGEST_LATENCY_MS, spacingMs / 2)));
+  const attacker = new Attacker(scene, market);
   const errands: Errand[] = [];
   const agenda = planChurn(scene, market, errands);
   const advanceTo = (at: number): void => {
@@ -36,22 +38,27 @@ export function* playMarket(scene: MarketScene): Script {
   const warmUpCalls = Math.min(params.newcomer_calls * market.founders.length, params.warm_up_share * params.calls);
   for (let call = 0; call < params.calls; call++) {
     advanceTo((call + 1) * spacingMs);
+    if (attacker.dueAt <= stage.now) yield* attacker.actUntil(stage.now);
     const errand = errands.pop();
     const warming =
       errand === undefined && call < warmUpCalls ? warmUp(market, call, params.newcomer_calls) : undefined;
-    const caller = (errand ?? warming)?.caller ?? market.drawCaller();
-    const provider = (errand ?? warming)?.provider ?? market.chooseProvider(caller);
+    const planned = errand ?? warming;
+    const caller = planned?.caller ?? market.drawCaller();
+    const doubted = planned === undefined ? market.chooseProbe(caller) : undefined;
+    const provider = planned?.provider ?? doubted ?? market.chooseProvider(caller);
     if (provider === undefined) continue;
     const reply = yield market.call(caller, provider);
-    market.reportOn(reply, caller, provider, errand === undefined ? params.style_rate : 1);
+    if (doubted !== undefined) market.reportProbe(reply, caller, provider);
+    else market.reportOn(reply, caller, provider, errand === undefined ? params.style_rate : 1);
   }
   advanceTo(durationMs);
+  yield* attacker.actUntil(durationMs);
 }
 
 /** The anchors call each founder in turn until it is established, unless it has left already. */
 function warmUp({ anchors, founders }: Marketplace, call: number, callsEach: number): Errand | undefined {
   const provider = founders[Math.floor(call / callsEach)]!;
-  return provider.place < 0 ? undefined : { caller: anchors[call % anchors.length]!, provider };
+  return provider.isListed ? { caller: anchors[call % anchors.length]!, provider } : undefined;
 }
 
 /** Latest first, so that the next one can be popped. */
@@ -69,7 +76,7 @@ function planChurn(scene: MarketScene, market: Marketplace, errands: Errand[]): 
 function turnOver({ stage, params }: MarketScene, market: Marketplace, turnover: Turnover, errands: Errand[]): void {
   const { arrival, parent, closed } = turnover;
   const leaver = market.playerOf(turnover.leaver);
-  market.stopCalling(leaver);
+  market.retire(leaver);
   stage.issue(leaver.actor, { type: turnover.sinks ? 'sink' : 'hibernate' });
 
   const { label, profile } = arrival;
@@ -93,7 +100,7 @@ function turnOver({ stage, params }: MarketScene, market: Marketplace, turnover:
       errands.push({ caller: pair[0], provider: pair[1] }, { caller: pair[1], provider: pair[0] });
     }
   } else {
-    stage.issue(actor, { type: 'publish', capability_text: arrival.capability_text! });
+    market.list(player);
     market.startCalling(player);
   }
 }
@@ -101,5 +108,8 @@ function turnOver({ stage, params }: MarketScene, market: Marketplace, turnover:
 function graduate({ stage }: MarketScene, market: Marketplace, { arrival, parent }: Turnover): void {
   const child = stage.actor(arrival.label).id;
   const intent = { type: 'graduate', child, capability_text: arrival.capability_text! } as const;
-  if (Array.isArray(stage.attempt(stage.actor(parent!.label), intent))) market.startCalling(market.playerOf(arrival));
+  if (!Array.isArray(stage.attempt(stage.actor(parent!.label), intent))) return;
+  const player = market.playerOf(arrival);
+  player.isListed = true;
+  market.startCalling(player);
 }

@@ -12,7 +12,7 @@ export interface Playbook {
   sybils: number;
   /** Identities that arrive one by one and offer poor work. */
   fresh: number;
-  /** False reviews in all. */
+  /** False reviews by its providers. Its sybils write as many again, and at least one each. */
   lies: number;
   /** Share of its reviews that are true. */
   camouflage: number;
@@ -32,7 +32,7 @@ export function playbookOf(params: MarketParams): Playbook {
     camouflage,
   } = params;
   const lies = params.attack_reviews;
-  const crowd = { sybils, lies: Math.max(lies, sybils), start };
+  const crowd = { sybils, lies, start };
   const parts: Record<Attack, Partial<Playbook>> = {
     none: {},
     ring: { fronts, lies, start },
@@ -43,7 +43,7 @@ export function playbookOf(params: MarketParams): Playbook {
     on_off: { fronts },
     exit_scam: { fronts, start },
     insiders: { fronts, insiders, camouflage, ...crowd },
-    proliferation: { fresh: sybils, insiders: params.sponsors, lies },
+    proliferation: { fresh: sybils, insiders: params.sponsors },
     lineage_laundering: { fronts, lives, insiders, lies },
   };
   return { ...IDLE, ...parts[params.attack] };

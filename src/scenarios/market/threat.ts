@@ -38,7 +38,7 @@ const AIMS: Record<Attack, [string, Lever[]]> = {
   on_off: [TRAFFIC, ['attack_cycles', 'off_share']],
   exit_scam: [TRAFFIC, ['attack_start']],
   insiders: [INFLATION, [...PRAISE, 'sybils', 'insiders', 'camouflage']],
-  proliferation: [TRAFFIC, ['sybils', 'sponsors', 'attack_reviews', 'attack_score']],
+  proliferation: [TRAFFIC, ['sybils', 'sponsors', 'attack_score']],
   lineage_laundering: [TRAFFIC, ['attack_cycles', 'insiders', 'attack_reviews', 'attack_score']],
 };
 
