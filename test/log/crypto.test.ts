@@ -67,6 +67,11 @@ test('base64 is the standard one, and each value has one spelling', () => {
     expect(fromBase64(toBase64(value))).toEqual(value);
   };
   fc.assert(fc.property(fc.uint8Array(), roundTrip), { seed: 2 });
+  const onlyOwnSpelling = (text) => {
+    const decoded = Uint8Array.from(Buffer.from(text, 'base64'));
+    expect(fromBase64(text)).toEqual(toBase64(decoded) === text ? decoded : undefined);
+  };
+  fc.assert(fc.property(fc.stringMatching(/^([AQEB/=é-]{4}){0,2}$/), onlyOwnSpelling), { seed: 2, numRuns: 3000 });
   for (const text of ['QQ', 'QR==', 'QUJ=', 'Q===', '====', 'QQ==QQ==', 'QU I', '-_-_', 'QUJé']) {
     expect(fromBase64(text), text).toBeUndefined();
   }

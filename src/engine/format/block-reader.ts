@@ -30,6 +30,8 @@ export interface Entries {
   /** The line of the first, and the byte offset of each. */
   firstLine: number;
   offsets: number[];
+  /** The line of an entry, without its newline. Valid until the reader's next `push`. */
+  lineAt(index: number): Uint8Array;
 }
 
 export interface Block extends Entries {
@@ -68,7 +70,7 @@ export class BlockReader {
   #lineStart = 0;
   #filled = 0;
   #line: number;
-  #open: Entries;
+  #open: Omit<Entries, 'lineAt'>;
   #finishing = false;
   /** A bad line is damage if a seal follows it, and otherwise part of a torn tail. */
   #doubt: LogProblem | undefined;
@@ -194,13 +196,27 @@ export class BlockReader {
     if (seal.root !== root || seal.blocks !== tree.size) return this.#fail(this.#mismatch(seal, checkpoint));
     if (content.length > MAX_BLOCK_BYTES) return this.#fail(this.#blockTooLong());
     const sealPlace = this.#place();
-    const { entries, offsets, firstLine } = this.#open;
+    const entries = this.#openEntries();
     const bytes = this.extent.bytes + next - this.#blockStart;
-    this.extent = { bytes, lines: this.#line, events: this.extent.events + entries.length, tree };
+    this.extent = { bytes, lines: this.#line, events: this.extent.events + this.#open.entries.length, tree };
     this.finished = this.#finishing;
     this.#blockStart = next;
     this.#open = { entries: [], offsets: [], firstLine: this.#line + 1 };
-    return { entries, offsets, firstLine, leaf, checkpoint, sealPlace, extent: this.extent, finished: this.finished };
+    return { ...entries, leaf, checkpoint, sealPlace, extent: this.extent, finished: this.finished };
+  }
+
+  #openEntries(): Entries {
+    const { offsets } = this.#open;
+    const { bytes } = this.#decoder;
+    const shift = this.#blockStart - this.extent.bytes;
+    function lineAt(index: number): Uint8Array {
+      const start = offsets[index]! + shift;
+      return bytes.subarray(
+        start,
+        index + 1 < offsets.length ? offsets[index + 1]! + shift - 1 : bytes.indexOf(0x0a, start),
+      );
+    }
+    return { ...this.#open, lineAt };
   }
 
   #mismatch(seal: Seal, computed: SignedCheckpoint): LogProblem {
@@ -233,7 +249,7 @@ export class BlockReader {
   }
 
   #fail(problem: LogProblem): undefined {
-    this.damage ??= { problem, suspects: this.#open };
+    this.damage ??= { problem, suspects: this.#openEntries() };
   }
 }
 

@@ -1,4 +1,4 @@
-import { fromBase64 } from '../../log/base64.ts';
+import { readBase64 } from '../../log/base64.ts';
 import { SIGNATURE_BYTES } from '../../log/crypto.ts';
 import type { LogProblem } from './block-reader.ts';
 import { publicKeyOf } from './event-signature.ts';
@@ -26,7 +26,7 @@ export class Claims {
       grown.set(this.#bytes);
       this.#bytes = grown;
     }
-    this.#bytes.set(fromBase64(sig)!, at);
+    readBase64(sig, this.#bytes, at);
     this.#bytes.set(publicKeyOf(id)!, at + SIGNATURE_BYTES);
     this.#bytes.set(message, at + MESSAGE_OFFSET);
     this.#ends.push(end);

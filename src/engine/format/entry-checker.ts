@@ -1,13 +1,13 @@
 import { utf8 } from '../../log/bytes.ts';
 import { checkpointText } from '../../log/checkpoint.ts';
 import type { Crypto } from '../../log/crypto.ts';
-import type { Entry, LogOpened, VacantEvent, VacantId } from '../events.ts';
+import type { LogOpened, VacantEvent, VacantId } from '../events.ts';
 import { type Block, badSeal, type Entries, type LogProblem } from './block-reader.ts';
 import { citationsOf } from './citations.ts';
 import type { Claims } from './claims.ts';
 import type { Fault } from './decode-line.ts';
 import { DigestIndex } from './digest-index.ts';
-import { signedBytes, signingFault } from './event-signature.ts';
+import { signedBytes, signedBytesOfLine, signingFault } from './event-signature.ts';
 
 const FORGED: Fault = { code: 'bad_signature', message: "the event does not match its author's signature" };
 
@@ -45,7 +45,7 @@ export class EntryChecker {
       const entry = entries[index]!;
       let fault = signingFault(entry, sign);
       if (fault === undefined && (sign === 'each' || entry.type === 'received')) {
-        fault = this.#checkSigned(entry, claims, () => problemAt(run, index, FORGED));
+        fault = this.#checkSigned(run, index, claims);
       }
       if (entry.type !== 'received') {
         const due = this.#advance(entry);
@@ -64,10 +64,11 @@ export class EntryChecker {
     return due;
   }
 
-  #checkSigned(entry: Entry, claims: Claims, problem: () => LogProblem): Fault | undefined {
+  #checkSigned(run: Entries, index: number, claims: Claims): Fault | undefined {
+    const entry = run.entries[index]!;
     const event = entry.type === 'received' ? entry.event : entry;
-    const message = signedBytes(event);
-    if (this.#signatures) claims.add(event.sig!, event.by, message, problem);
+    const message = event === entry ? signedBytesOfLine(run.lineAt(index)) : signedBytes(event);
+    if (this.#signatures) claims.add(event.sig!, event.by, message, () => problemAt(run, index, FORGED));
     // What a wrapped event cites is its author's affair, and no fault of the log that holds it.
     const fault = event === entry ? this.#citationFault(event) : undefined;
     if (this.#opened.sign === 'each') this.#digests.add(event, this.#crypto.sha256(message));

@@ -12,6 +12,9 @@ import { LineEncoder, shapeProblem } from './line-encoder.ts';
 import { EVENT } from './shapes.ts';
 
 const DOMAIN = utf8('vacant-event-v1\n');
+const SIG_LEAD = utf8(',"sig":"');
+/** With 88 digits and the closing quote. */
+const SIG_MEMBER_BYTES = SIG_LEAD.length + 89;
 
 export const publicKeyOf: (id: string) => Uint8Array | undefined = memoize(1 << 17, fromDidKey);
 
@@ -23,6 +26,20 @@ export function signedBytes(event: VacantEvent): Uint8Array {
   scratch.length = DOMAIN.length;
   scratch.append(EVENT, event.sig === undefined ? event : { ...event, sig: undefined });
   scratch.length--;
+  return scratch.written();
+}
+
+/** `signedBytes` of the event on this sound line, which holds a `sig`: quicker than encoding the event again. */
+export function signedBytesOfLine(line: Uint8Array): Uint8Array {
+  // In canonical JSON these bytes can only start a member, and `sig` is near the end.
+  let start = line.length - SIG_MEMBER_BYTES;
+  for (let matched = 0; matched < SIG_LEAD.length && start > 0; ) {
+    matched = line[start + matched] === SIG_LEAD[matched] ? matched + 1 : 0;
+    if (matched === 0) start--;
+  }
+  scratch.length = DOMAIN.length;
+  scratch.appendBytes(line);
+  scratch.remove(DOMAIN.length + start, SIG_MEMBER_BYTES);
   return scratch.written();
 }
 

@@ -38,6 +38,11 @@ export class LineEncoder {
     this.length += bytes.length;
   }
 
+  remove(start: number, count: number): void {
+    this.#bytes.copyWithin(start, start + count, this.length);
+    this.length -= count;
+  }
+
   /** A view of the buffer, not a copy. */
   written(): Uint8Array {
     return this.#bytes.subarray(0, this.length);

@@ -13,6 +13,7 @@ import {
   type VacantBorn,
   type VacantEvent,
 } from '../events.ts';
+import { base64Of, digest } from './binary-shapes.ts';
 import {
   choice,
   count,
@@ -36,14 +37,8 @@ export type Line = Entry | LogOpened | RunFinished | Seal;
 
 export const FORMAT = 1;
 
-function matching(expected: string, pattern: RegExp): Shape<string> {
-  return textThat(expected, (value) => pattern.test(value));
-}
-
-// The last digit before the padding has unused bits, which must be zero.
-const signature = matching('64 bytes in base64', /^[A-Za-z0-9+/]{85}[AQgw]==$/);
-const root = matching('32 bytes in base64', /^[A-Za-z0-9+/]{42}[AEIMQUYcgkosw048]=$/);
-const digest = matching('a SHA-256 digest in lower-case hex', /^[0-9a-f]{64}$/);
+const signature = base64Of(64);
+const root = base64Of(32);
 const names = list(text);
 const path = choice(...BIRTH_PATHS);
 const score = optional(number);

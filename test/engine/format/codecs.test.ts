@@ -3,11 +3,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkShape } from '../../../src/engine/format/check-shape.ts';
 import { decodeLine } from '../../../src/engine/format/decode-line.ts';
+import { signedBytes, signedBytesOfLine } from '../../../src/engine/format/event-signature.ts';
 import { MAX_LINE_BYTES } from '../../../src/engine/format/limits.ts';
 import { encodeLine, shapeProblem } from '../../../src/engine/format/line-encoder.ts';
 import { QuickDecoder, READ_AHEAD_BYTES } from '../../../src/engine/format/quick-decoder.ts';
 import { quickEncoder } from '../../../src/engine/format/quick-encoder.ts';
-import { ENTRY, LINE } from '../../../src/engine/format/shapes.ts';
+import { ENTRY, EVENT, LINE } from '../../../src/engine/format/shapes.ts';
 import { toDidKey } from '../../../src/log/did-key.ts';
 import { cast, header, recordRun } from './sample-run.ts';
 
@@ -126,6 +127,17 @@ test('the quick encoder declines whatever the shapes refuse', () => {
     expect(written).toBe(canonicalize(changed));
   };
   fc.assert(fc.property(entries, fc.nat(), odd, declines), { seed: 3, numRuns: 3000 });
+});
+
+test('the signed bytes are the same from an event and from its line, whatever its text holds', () => {
+  const decoy = `,"sig":"${'A'.repeat(86)}==",`;
+  const agree = (drawn, sig) => {
+    const event = { ...drawn, sig, ...('substrate' in drawn && { substrate: decoy }) };
+    const expected = `vacant-event-v1\n${canonicalize({ ...event, sig: undefined })}`;
+    expect(Buffer.from(signedBytes(event)).toString()).toBe(expected);
+    expect(Buffer.from(signedBytesOfLine(Buffer.from(canonicalize(event)))).toString()).toBe(expected);
+  };
+  fc.assert(fc.property(valuesOf(EVENT), TEXTS[1], agree), { seed: 4, numRuns: 500 });
 });
 
 test('ordinary traffic takes the quick route', () => {
