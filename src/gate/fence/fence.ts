@@ -21,6 +21,8 @@ export interface Mount {
   at: string;
   /** Writes to a `throwaway` mount succeed and are gone when the process ends. */
   access: 'read' | 'write' | 'throwaway';
+  /** Keeps a throwaway mount's writes in `upper`, where the fence has `overlays`. Both are on one file system. */
+  keep?: { upper: string; work: string };
 }
 
 /** The one way out. A `RecordingProxy` is one. */

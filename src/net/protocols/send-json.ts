@@ -7,6 +7,10 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
 }
 
 /** An error in a shape from which the clients of all four protocols show the message. */
+export function errorBody(status: number, type: string, message: string): object {
+  return { type: 'error', error: { type, code: status, message } };
+}
+
 export function sendError(response: ServerResponse, status: number, type: string, message: string): void {
-  sendJson(response, status, { type: 'error', error: { type, code: status, message } });
+  sendJson(response, status, errorBody(status, type, message));
 }

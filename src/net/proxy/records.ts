@@ -77,7 +77,7 @@ export type Budget = 'max_requests' | 'max_tokens';
 
 export interface Blocked extends Recorded {
   kind: 'blocked';
-  reason: Budget | 'no_token' | 'not_a_model_path' | 'websocket' | 'host_not_allowed' | 'no_upstream' | 'too_large';
+  reason: Budget | 'no_token' | 'not_a_model_path' | 'websocket' | 'host_not_allowed' | 'no_upstream' | 'bad_hook';
   /** The method and the path or host. */
   target: string;
 }

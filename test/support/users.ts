@@ -1,0 +1,32 @@
+import { execFileSync } from 'node:child_process';
+import { TestRunner } from 'vitest';
+import { requireTool } from './requirements.ts';
+
+export interface User {
+  name: string;
+  /** Wraps a command so that it runs as this user, with the same process id. */
+  command(command: string[]): string[];
+  /** Makes these folders, with all in them, this user's. Call it once they are filled. */
+  own(...folders: string[]): void;
+}
+
+const NOBODY = 65534;
+const isRoot = process.getuid?.() === 0;
+
+const root: User = {
+  name: 'root',
+  command: (command) => (isRoot ? command : TestRunner.getCurrentTest()!.context.skip('the tests do not run as root')),
+  own() {},
+};
+
+const ordinary: User = {
+  name: 'an ordinary user',
+  command: (command) =>
+    isRoot ? [requireTool('setpriv'), `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', ...command] : command,
+  own(...folders) {
+    if (isRoot) execFileSync('chown', ['-hR', `${NOBODY}:${NOBODY}`, ...folders]);
+  },
+};
+
+/** For `describe.each(users)('as $name', (user) => …)`. Give the command a HOME that the user owns. */
+export const users = [root, ordinary];
