@@ -5,7 +5,7 @@ import { normalisedWeights } from './dimensions.ts';
 import { Posteriors } from './posteriors.ts';
 import { stressNegatives } from './stress-negatives.ts';
 
-const WORK_WEIGHTS = normalisedWeights({ factual: 1, logical: 1, relevance: 1 });
+export const WORK_WEIGHTS = normalisedWeights({ factual: 1, logical: 1, relevance: 1 });
 
 /** Which record to score, and how. By default all substrates are pooled under the run's rank weights. */
 export interface ScoreQuery {

@@ -1,0 +1,9 @@
+import type { Group } from '../shell/route.ts';
+
+export const data: Group = {
+  heading: 'Data',
+  commands: [
+    ['import', 'Turn a table of real ratings into a log', () => import('../commands/import.ts')],
+    ['evaluate', 'Test how well mechanisms foresee real ratings', () => import('../commands/evaluate.ts')],
+  ],
+};

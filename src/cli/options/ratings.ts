@@ -1,0 +1,41 @@
+import { parseScale } from '../../lab/import/rating-scale.ts';
+import { DATE_ORDERS, TIME_UNITS } from '../../lab/import/rating-time.ts';
+import type { ReadRatingsOptions } from '../../lab/import/read-ratings.ts';
+import { type Context, flag, type Values } from '../command.ts';
+
+const COLUMN = { placeholder: 'COLUMN' };
+
+/** How to read a table of ratings. */
+export const ratingFlags = {
+  rater: flag.text('rater', 'The column of who gave the rating: a heading, or a position from 1', COLUMN),
+  rated: flag.text('rated', 'The column of who got it', COLUMN),
+  score: flag.text('score', 'The column of the score', COLUMN),
+  time: flag.text('time', 'The column of the date or Unix time', COLUMN),
+  scale: flag.text('scale', 'The ends of the scale. Default: the usual one that fits', { placeholder: 'WORST:BEST' }),
+  timeUnit: flag.choice('time-unit', TIME_UNITS, 'What a time that is a bare number counts'),
+  dateOrder: flag.choice('date-order', DATE_ORDERS, 'How to read a date such as 01/02/2024'),
+  anchors: flag.text('anchors', 'Trusted users. Default: the ten most favourably rated in the first fifth', {
+    repeated: true,
+    placeholder: 'NAME,…',
+  }),
+};
+
+export function readingOptions(values: Values<typeof ratingFlags>): ReadRatingsOptions {
+  const { rater, rated, score, time, scale, timeUnit, dateOrder, anchors } = values;
+  return {
+    columns: { rater, rated, score, time },
+    scale: scale === undefined ? undefined : parseScale(scale),
+    timeUnit,
+    dateOrder,
+    anchors: commaSeparated(anchors),
+  };
+}
+
+/** The items of a repeated flag, each of which may be a list. `\,` is a comma within an item. */
+export function commaSeparated(lists: readonly string[]): string[] {
+  return lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.trim().replaceAll('\\,', ','));
+}
+
+export function warnOfSelfRatings(context: Context, count: number): void {
+  if (count > 0) context.warn(`Left out ${count} ${count === 1 ? 'row' : 'rows'} in which users rate themselves.`);
+}
