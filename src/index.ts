@@ -1,1 +1,40 @@
+// The rules
+export type { Command, Intent, Readings } from './engine/commands.ts';
+export { type Decision, decide } from './engine/decide.ts';
+export { digestOf, makeProfile } from './engine/digest.ts';
+export type * from './engine/events.ts';
+export { evolve } from './engine/evolve.ts';
+// Logs
+export { signEvent, verifyEvent } from './engine/format/event-signature.ts';
+export {
+  type ConsistencyProof,
+  checkConsistencyProof,
+  checkInclusionProof,
+  type InclusionProof,
+} from './engine/format/log-proof.ts';
+export type { Settings } from './engine/params.ts';
+export { reduce } from './engine/reduce.ts';
+export { isRefusal, REFUSALS, type Refusal, RefusedError } from './engine/refusal.ts';
+export { canReview, type Status, statusAt } from './engine/rules/lifecycle.ts';
+export { initialState, type State, type Vacant } from './engine/state.ts';
+// Runs
+export { type Replayed, replayLog } from './lab/replay-log.ts';
+export { type DemoOptions, runDemo } from './lab/run-demo.ts';
 export { VacantError } from './log/vacant-error.ts';
+// Projections
+export { type LineageNode, lineageOf } from './projections/lineage.ts';
+export { logMetrics } from './projections/metrics.ts';
+export { type Explanation, explain } from './projections/reputation/explain.ts';
+export { type ReputationReport, reputationReports } from './projections/reputation/report.ts';
+export { type RouteRequest, route } from './projections/routing/route.ts';
+export { STYLE_FEATURES, styleOf } from './projections/style/features.ts';
+export { World } from './projections/world.ts';
+export { SCENARIOS } from './scenarios/built-in.ts';
+export { type Plan, type PlanOptions, planRun } from './scenarios/plan.ts';
+export type { RunResult } from './scenarios/result.ts';
+export { measure } from './scenarios/run.ts';
+export { followLog, readLog } from './store/follow-log.ts';
+export { fastestCrypto } from './store/native-crypto.ts';
+export { proveConsistency, proveInclusion } from './store/prove-log.ts';
+export type { LogReport } from './store/verify-log.ts';
+export { verifyWithRules as verifyLog } from './store/verify-with-rules.ts';

@@ -47,7 +47,7 @@ export function resolveParams<Table extends ParamTable>(table: Table, settings: 
     const name = paramName(table, given);
     values.set(name, paramValue(name, table[name]!, value));
   }
-  return Object.fromEntries(values) as ValuesOf<Table>;
+  return Object.freeze(Object.fromEntries(values)) as ValuesOf<Table>;
 }
 
 /** The table's own spelling of a name that a user typed. */
@@ -94,6 +94,16 @@ export function paramValue(name: string, param: Param, given: ParamValue): numbe
 export function describeRange(param: Param): string {
   if (param.kind === 'choice') return `one of ${param.choices.join(', ')}`;
   return `${param.kind === 'integer' ? 'a whole number' : 'a number'} from ${param.min} to ${param.max}`;
+}
+
+/** Reads one table's part of a run's parameters. A sweep starts many runs from one set, so each is read once. */
+export function partReader<Table extends ParamTable>(table: Table): (params: Settings) => ValuesOf<Table> {
+  const known = new WeakMap<Settings, ValuesOf<Table>>();
+  return (params) => {
+    const values = known.get(params) ?? resolveParams(table, settingsFor(table, params));
+    if (Object.isFrozen(params)) known.set(params, values);
+    return values;
+  };
 }
 
 /** The settings that belong to one table, for reading a part of a run's parameters. */

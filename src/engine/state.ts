@@ -81,8 +81,12 @@ export interface State {
 }
 
 export function initialState(rules: Settings = {}, owner: VacantId | null = null, imported = false): State {
+  return stateUnder(resolveParams(RULE_PARAMS, rules), owner, imported);
+}
+
+export function stateUnder(rules: RuleParams, owner: VacantId | null, imported = false): State {
   const nonces: Nonces = { expiryByCaller: new Map(), count: 0, sweptAt: 0, forgottenUntil: -1 };
-  return { rules: resolveParams(RULE_PARAMS, rules), owner, imported, vacants: new Map(), labels: new Map(), nonces };
+  return { rules, owner, imported, vacants: new Map(), labels: new Map(), nonces };
 }
 
 const UNKNOWN_PROFILE: Profile = { prompt_sha256: '', tools: [], substrates: [], capabilities: [] };

@@ -4,10 +4,10 @@ import { type Decision, decide } from '../engine/decide.ts';
 import type { Entry, LogOpened, VacantEvent, VacantId } from '../engine/events.ts';
 import { evolve } from '../engine/evolve.ts';
 import { round3 } from '../engine/maths.ts';
-import { resolveParams, type Settings, settingsFor } from '../engine/params.ts';
+import { partReader, type Settings } from '../engine/params.ts';
 import { type Refusal, refuse } from '../engine/refusal.ts';
 import { RULE_PARAMS } from '../engine/rule-params.ts';
-import { initialState, type State, type Vacant } from '../engine/state.ts';
+import { type State, stateUnder, type Vacant } from '../engine/state.ts';
 import { SCORING_PARAMS, type ScoringParams } from './scoring-params.ts';
 import { ConductBook } from './signals/conduct.ts';
 import { Signals } from './signals/signals.ts';
@@ -30,6 +30,9 @@ export function optionsFor(opened: LogOpened): RefereeOptions {
   return { params: opened.params, anchors: opened.anchors };
 }
 
+const rulesIn = partReader(RULE_PARAMS);
+const scoringIn = partReader(SCORING_PARAMS);
+
 /** The rules, together with the measurements that they need. It owns its state and changes it in place. */
 export class Referee {
   readonly state: State;
@@ -43,8 +46,8 @@ export class Referee {
   position = 0;
 
   constructor({ params = {}, anchors = [], imported, owner }: RefereeOptions = {}) {
-    this.state = initialState(settingsFor(RULE_PARAMS, params), owner ?? null, imported);
-    this.params = resolveParams(SCORING_PARAMS, settingsFor(SCORING_PARAMS, params));
+    this.state = stateUnder(rulesIn(params), owner ?? null, imported);
+    this.params = scoringIn(params);
     this.conduct = new ConductBook(this.state, this.params, new Set(anchors));
     this.signals = new Signals(this.conduct, this.params, this.state.rules);
     this.readings = {
