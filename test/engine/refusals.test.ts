@@ -10,8 +10,11 @@ import {
   wait,
 } from 'vacant-network/testing';
 import { expect, test } from 'vitest';
+import { signEvent } from '../../src/engine/format/event-signature.ts';
 import { REFUSALS } from '../../src/engine/refusal.ts';
+import { checkReceived } from '../../src/engine/rules/received.ts';
 import { DAY_MS, HOUR_MS } from '../../src/engine/time.ts';
+import { CallHandler } from '../../src/net/calls/call-handler.ts';
 import { Referee } from '../../src/projections/referee.ts';
 
 const [ada, bob, cy, kid, nobody] = ['ada', 'bob', 'cy', 'kid', 'nobody'].map(player);
@@ -102,8 +105,54 @@ const ENTRIES = [
   ['missing_approval', graduation, 'vacant.graduated', (event) => ({ ...event, approval: { by: ada.id, seq: 0 } })],
   ['false_reading', graduation, 'graduation.approved', (event) => ({ ...event, style_signal: 0.123 })],
   ['missing_consent', closed, 'spawn.consented', (event) => ({ ...event, child: nobody.id })],
+  ['not_imported', [], 'vacant.born', ({ by }) => ({ type: 'user.imported', by, seq: 0, at: 0, label: 'ada' })],
+  ['born_in_import', [], 'vacant.born', (event) => event, { imported: true }],
   ['not_log_owner', [], 'vacant.born', (event) => event, { owner: ada.id }],
 ];
+
+const eventOf = (author, seq, type, fields?) => ({ type, by: author.id, seq, at: seq, ...fields });
+const { profile } = profileOf({});
+const request = (seq, changes?) =>
+  eventOf(bob, seq, 'call.requested', { to: ada.id, capability: 'work', nonce: 'n', expires_at: 99, ...changes });
+const consent = (parent, child) => eventOf(parent, 1, 'spawn.consented', { child: child.id, path: 'D1', profile });
+const birth = (child, ...parents) =>
+  eventOf(child, 0, 'vacant.born', {
+    label: child.label,
+    profile,
+    birth: { path: 'D1', consents: parents.map(({ id }) => ({ by: id, seq: 1 })) },
+  });
+const vouch = (seq) => eventOf(bob, seq, 'attestation.given', { subject: ada.id });
+const sinking = eventOf(bob, 5, 'vacant.sunk');
+
+/** Strangers' events, as ada's live log receives them. All but the last take effect. */
+const RECEIVED = [
+  ['nonce_used', [request(1), request(2)]],
+  ['expiry_too_far', [request(1, { expires_at: DAY_MS })]],
+  ['key_in_use', [consent(bob, bob), birth(bob, bob)]],
+  ['key_in_use', [consent(bob, cy), birth(cy, bob), consent(cy, bob), birth(bob, cy)]],
+  ['missing_consent', [birth(bob)]],
+  ['bad_profile', [eventOf(bob, 0, 'vacant.born', { label: 'bob', profile: { ...profile, substrates: [] } })]],
+  ['sunk', [sinking, vouch(4), request(6)]],
+  ['sunk', [sinking, { ...vouch(6), at: 0 }]],
+];
+
+test.each(RECEIVED)('%s refuses received case %#', (name, events) => {
+  const referee = new Referee({ owner: ada.id });
+  referee.admit(runHistory(ada.create()).events[0]);
+  const refusals = events.map((event) => {
+    const entry = { type: 'received', at: 10, event };
+    const refusal = checkReceived(referee.state, entry);
+    referee.admit(entry);
+    return refusal?.refused;
+  });
+  expect(refusals).toEqual(events.map(() => undefined).with(-1, name));
+});
+
+test("wrong_recipient refuses another's request before it reaches the log", async () => {
+  const handler = new CallHandler({ book: { id: cy.id } });
+  const signed = signEvent(request(1), bob.signer);
+  await expect(handler.call(signed, '')).rejects.toMatchObject({ code: 'wrong_recipient' });
+});
 
 test.each(COMMANDS)('%s refuses command case %#', (name, action, options) => {
   given(founded, options).when(action).thenRefused(name);
@@ -118,7 +167,7 @@ test.each(ENTRIES)('%s refuses an altered log', (name, action, type, alter, opti
 });
 
 test('every refusal is provoked', () => {
-  const provoked = new Set([...COMMANDS, ...ENTRIES].map(([name]) => name));
+  const provoked = new Set([...COMMANDS, ...ENTRIES, ...RECEIVED].map(([name]) => name)).add('wrong_recipient');
   expect(Object.keys(REFUSALS).filter((name) => !provoked.has(name))).toEqual([]);
 });
 

@@ -4,15 +4,20 @@
  */
 import { utf8 } from '../../log/bytes.ts';
 
+/** A page reports every attempt as a violation, so one refusal is the last. */
+let forbidden = false;
+
 /** `undefined` where a page's content security policy forbids compiling; the slow route then does all the work. */
 export function compile<Compiled>(parameters: string, body: string, scope: object): Compiled | undefined {
+  if (forbidden) return undefined;
   try {
     return new Function(...Object.keys(scope), `'use strict'; return (${parameters}) => {${body}}`)(
       ...Object.values(scope),
     );
   } catch (error) {
-    if (error instanceof EvalError) return undefined;
-    throw error;
+    if (!(error instanceof EvalError)) throw error;
+    forbidden = true;
+    return undefined;
   }
 }
 

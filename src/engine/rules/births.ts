@@ -49,10 +49,15 @@ export function applyConsent(state: State, parent: Vacant, { seq, at, child, pat
 /** All that a birth needs apart from its consents being in the log already. */
 export function checkNewborn(state: State, event: VacantBorn): Refusal | undefined {
   if (state.vacants.has(event.by)) return refuse('key_in_use', event.by);
+  if (state.labels.has(event.label)) return refuse('label_in_use', event.label);
+  return checkBirthForm(event);
+}
+
+/** What a birth must keep in any log. */
+export function checkBirthForm(event: VacantBorn): Refusal | undefined {
   if (!isName(event.label) || (event.controller !== undefined && !isName(event.controller))) {
     return refuse('bad_name', event.by);
   }
-  if (state.labels.has(event.label)) return refuse('label_in_use', event.label);
   if (event.birth !== undefined) {
     const { path, consents } = event.birth;
     const parents = new Set(consents.map((consent) => consent.by)).size;

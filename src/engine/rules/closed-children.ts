@@ -16,7 +16,7 @@ function checkEnclosure(state: State, child: Vacant, other: Vacant): Refusal | u
   return refuse('outside_tree', child.label);
 }
 
-function isInTree(state: State, root: VacantId, member: Vacant): boolean {
+export function isInTree(state: State, root: VacantId, member: Vacant): boolean {
   // Iterating a Set visits what is added on the way, and visits a merged ancestor once.
   const ancestry = new Set([member.id]);
   for (const id of ancestry) {

@@ -1,9 +1,10 @@
-import type { CallRequested, Received } from '../events.ts';
+import type { CallRequested, Received, VacantBorn } from '../events.ts';
 import { type Refusal, refuse } from '../refusal.ts';
 import { counterpart, type State, type Vacant } from '../state.ts';
-import { checkConsentsGiven } from './births.ts';
+import { checkBirthForm, checkConsentsGiven } from './births.ts';
 import { findBySeq } from './by-seq.ts';
 import { checkAnswer, checkDelivery } from './calls.ts';
+import { isInTree } from './closed-children.ts';
 import { checkNonce } from './nonces.ts';
 import { checkAttestation, checkReport } from './reports.ts';
 
@@ -18,10 +19,16 @@ export function checkWrapping(state: State, { at, event }: Received): Refusal | 
  */
 export function checkReceived(state: State, { at, event }: Received): Refusal | undefined {
   const author = counterpart(state, event.by)!;
+  if (
+    author.sunkAt !== null &&
+    event.type !== 'heartbeat' &&
+    (event.at > author.sunkAt || event.seq >= author.nextSeq)
+  ) {
+    return refuse('sunk', author.label);
+  }
   switch (event.type) {
     case 'vacant.born':
-      if (author.profile.substrates.length > 0) return refuse('key_in_use', event.by);
-      return checkConsentsGiven(state, event);
+      return checkReceivedBirth(state, author, event);
     case 'halo.published':
     case 'halo.withdrawn':
       return event.version > author.haloVersion ? undefined : refuse('bad_halo', author.label);
@@ -50,6 +57,13 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
     default:
       return event.seq >= author.nextSeq ? undefined : refuse('seq_gap', author.label);
   }
+}
+
+function checkReceivedBirth(state: State, child: Vacant, event: VacantBorn): Refusal | undefined {
+  if (child.profile.substrates.length > 0) return refuse('key_in_use', event.by);
+  // Strangers can sign in any order, so a key may already have descendants when its birth arrives.
+  const isOwnAncestor = event.birth?.consents.some(({ by }) => isInTree(state, child.id, counterpart(state, by)!));
+  return isOwnAncestor ? refuse('key_in_use', event.by) : (checkBirthForm(event) ?? checkConsentsGiven(state, event));
 }
 
 function checkReceivedRequest(state: State, caller: Vacant, event: CallRequested, at: number): Refusal | undefined {
