@@ -5,8 +5,9 @@ import { identity } from './groups/identity.ts';
 import { inspection } from './groups/inspection.ts';
 import { lab } from './groups/lab.ts';
 import { network } from './groups/network.ts';
+import { services } from './groups/services.ts';
 import { simulation } from './groups/simulation.ts';
 import { runCli } from './shell/run-cli.ts';
 
 // Not awaited: a command's chunk may import this one, and would wait for it forever.
-void runCli([simulation, inspection, lab, data, identity, network, gate, agents], process.argv.slice(2));
+void runCli([simulation, inspection, lab, data, identity, network, services, gate, agents], process.argv.slice(2));

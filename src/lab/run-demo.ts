@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
+import { type Carriage, carryCalls } from '../engine/simulator/carry-calls.ts';
 import { originOf, type Plan } from '../scenarios/plan.ts';
 import type { RunResult } from '../scenarios/result.ts';
 import { openSimulation, type SimulationOptions } from '../scenarios/simulate.ts';
 import { fastestCrypto } from '../store/native-crypto.ts';
 import { openRunWriter } from '../store/run-writer.ts';
-import { type Carriage, carryCalls } from './carry-calls.ts';
 
 export interface DemoOptions {
   /** The folder for the log. Without it there is no log. */

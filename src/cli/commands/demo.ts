@@ -21,17 +21,25 @@ export default defineCommand({
     tail: flag.toggle('tail', 'Streams the events: readable on a terminal, JSON Lines in a pipe'),
     noLog: flag.toggle('no-log', 'Signs and writes nothing'),
     sign: flag.choice('sign', ['each', 'seals'], 'Whether authors sign each event, or only the seals are signed'),
+    over: flag.choice('over', ['http'], 'Serves the cast on loopback and sends every call there; the log is the same'),
+    substrate: flag.text('substrate', 'Has a real model give the answers: openai:MODEL or anthropic:MODEL', {
+      placeholder: 'NAME',
+    }),
     directory: varFlag,
   },
-  async run({ scenario, seed, set, tail, noLog, sign, directory }, context) {
+  async run({ scenario, seed, set, tail, noLog, sign, over, substrate, directory }, context) {
     if (scenario === undefined) throw new VacantError('no_scenario', `Name a scenario: ${NAMES}.`, 'usage');
     const plan = planRun(scenario, { seed, sign, set: settingsFrom(set) });
-    const result = await runDemo(plan, {
+    const options: DemoOptions = {
       directory: noLog ? undefined : directory,
       signal: context.stopSignal(),
       onEvent: tail ? eventPrinter(context) : undefined,
       onProgress: tail ? undefined : (share) => context.progress(plan.scenario.name, Math.round(share * 100), 100),
-    });
+    };
+    const result =
+      over === undefined && substrate === undefined
+        ? await runDemo(plan, options)
+        : await (await import('../carried-demo.ts')).runCarriedDemo(plan, options, { over, substrate }, context);
     if (!tail || !context.json) return { result, render: () => runResultView(result) };
     // Every line of the stream is an event, so the result stays out of it.
     if (result.log.path !== null) context.note(`Logged to ${result.log.path}`);

@@ -1,12 +1,10 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
 import { JsonRpcTransportHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Vacant } from '../../engine/state.ts';
 import type { Signer } from '../../log/crypto.ts';
-import { VacantError } from '../../log/vacant-error.ts';
 import type { CallHandler } from '../calls/call-handler.ts';
+import { listen } from '../listen.ts';
 import { A2A_VERSIONS, agentCard, withLegacyFields } from './agent-card.ts';
 import { messageHandler } from './message-handler.ts';
 import { CARD_PATH, ERROR_CODE_KEY, MAX_BODY_BYTES, parseOrUndefined, readBody } from './wire.ts';
@@ -71,11 +69,8 @@ export async function startA2aServer(options: A2aServerOptions): Promise<A2aServ
       else refuse(response, 500, 'internal', 'The vacant failed.', -32603);
     }),
   );
-  await once(server.listen(port, host), 'listening').catch((error) => {
-    throw cannotListen(error, host, port);
-  });
-  const bound = server.address() as AddressInfo;
-  const authority = `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}`;
+  const bound = await listen(server, host, port);
+  const { authority } = bound;
   const isLoopback = LOOPBACK_HOST.test(authority);
   const url = `http://${authority}`;
   return {
@@ -130,12 +125,4 @@ function send(response: ServerResponse, status: number, value: unknown): void {
   response
     .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) })
     .end(body);
-}
-
-function cannotListen({ code }: NodeJS.ErrnoException, host: string, port: number): VacantError {
-  if (code === 'EADDRINUSE') {
-    return new VacantError('port_in_use', `Port ${port} of ${host} is in use. Choose another, or --port 0 for any.`);
-  }
-  const advice = code === 'EACCES' ? 'Choose a port above 1023' : "Give --host one of this machine's addresses";
-  return new VacantError('cannot_listen', `Cannot listen on ${host}, port ${port} (${code}). ${advice}.`);
 }

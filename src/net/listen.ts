@@ -1,0 +1,20 @@
+import { once } from 'node:events';
+import type { AddressInfo, Server } from 'node:net';
+import { VacantError } from '../log/vacant-error.ts';
+
+/** Resolves to the bound address, with `authority` as a URL spells it. */
+export async function listen(server: Server, host: string, port: number): Promise<AddressInfo & { authority: string }> {
+  await once(server.listen(port, host), 'listening').catch((error) => {
+    throw cannotListen(error, host, port);
+  });
+  const bound = server.address() as AddressInfo;
+  return { ...bound, authority: `${bound.family === 'IPv6' ? `[${bound.address}]` : bound.address}:${bound.port}` };
+}
+
+function cannotListen({ code }: NodeJS.ErrnoException, host: string, port: number): VacantError {
+  if (code === 'EADDRINUSE') {
+    return new VacantError('port_in_use', `Port ${port} of ${host} is in use. Choose another, or --port 0 for any.`);
+  }
+  const advice = code === 'EACCES' ? 'Choose a port above 1023' : "Give --host one of this machine's addresses";
+  return new VacantError('cannot_listen', `Cannot listen on ${host}, port ${port} (${code}). ${advice}.`);
+}
