@@ -1,7 +1,9 @@
 import { clip01 } from '../../engine/maths.ts';
 import { SOURCES, sourceWeights } from '../reputation/evidence.ts';
+import { anchorViews } from './anchor-views.ts';
 import { dissentGaps } from './dissent.ts';
 import { type Basis, discountFor, type Mechanism, type Weighing } from './mechanism.ts';
+import { Restraints } from './restraints.ts';
 import { trustFlow } from './trust-flow.ts';
 
 const CALLER_REVIEW = SOURCES.indexOf('caller_review');
@@ -9,7 +11,7 @@ const PEER_REVIEW = SOURCES.indexOf('peer_review');
 
 export const anchored: Mechanism = {
   name: 'anchored',
-  summary: 'source alone for an anchor; otherwise source × discount × saturation × voice',
+  summary: 'source alone for an anchor; otherwise source × discount × saturation × voice × cap × tether',
   weigh: (basis) => new AnchoredWeighing(basis),
 };
 
@@ -23,6 +25,7 @@ class AnchoredWeighing implements Weighing {
   /** Voice before the common pool is added. */
   private readonly earned: Float64Array;
   private readonly poolShare: number;
+  private readonly restraints: Restraints;
 
   constructor(basis: Basis) {
     const { conduct, params } = basis;
@@ -30,10 +33,12 @@ class AnchoredWeighing implements Weighing {
     this.sources = sourceWeights(params);
     this.isAnchor = new Uint8Array(conduct.records.length);
     for (const { vacant, isAnchor } of conduct.records) if (isAnchor) this.isAnchor[vacant.index] = 1;
-    this.gaps = dissentGaps(basis, this.isAnchor);
+    const views = anchorViews(basis, this.isAnchor);
+    this.gaps = dissentGaps(basis, this.isAnchor, views);
     this.discounts = this.discountPairs();
     this.earned = this.earnVoices();
     this.poolShare = params.voice_pool / Math.max(1, conduct.records.length);
+    this.restraints = new Restraints(basis, views, this.gaps, this.sizePairs());
   }
 
   weightOf(row: number): number {
@@ -41,7 +46,10 @@ class AnchoredWeighing implements Weighing {
     const pair = evidence.pair[row]!;
     const reviewer = evidence.pairs.reviewer[pair]!;
     if (this.speaksAsAnchor(reviewer)) return this.sources[evidence.source[row]!]!;
-    return this.unprovenSource(row) * this.discountOf(pair) * this.saturationOf(pair) * this.voiceOf(reviewer);
+    const restraint = this.restraints.capOf(pair) * this.restraints.tetherOf(pair);
+    return (
+      this.unprovenSource(row) * this.discountOf(pair) * this.saturationOf(pair) * this.voiceOf(reviewer) * restraint
+    );
   }
 
   factorsOf(row: number): Record<string, number> {
@@ -54,6 +62,8 @@ class AnchoredWeighing implements Weighing {
       discount: this.discountOf(pair),
       saturation: this.saturationOf(pair),
       voice: this.voiceOf(reviewer),
+      cap: this.restraints.capOf(pair),
+      tether: this.restraints.tetherOf(pair),
     };
   }
 
@@ -109,6 +119,15 @@ class AnchoredWeighing implements Weighing {
       discounts[pair] = discountFor(strongest, params);
     }
     return discounts;
+  }
+
+  private sizePairs(): Float64Array {
+    const { count, reviewer, reviews } = this.basis.evidence.pairs;
+    const sizes = new Float64Array(count);
+    for (let pair = 0; pair < count; pair++) {
+      sizes[pair] = reviews[pair]! * this.saturationOf(pair) * this.discounts[pair]! * this.voiceOf(reviewer[pair]!);
+    }
+    return sizes;
   }
 
   private earnVoices(): Float64Array {
