@@ -1,0 +1,52 @@
+import { VacantError } from '../../log/vacant-error.ts';
+import type { Batch, Runner } from './batch.ts';
+import type { Measures } from './sample.ts';
+
+/** A cell's seeds that have yet to be handed out, and what to do with their runs. */
+export interface Backlog extends Batch {
+  accept(seeds: number[], runs: Measures[]): void;
+}
+
+/** Long enough to hide the cost of a hand-over, and short enough that no thread waits long for the last one. */
+const BATCH_MS = 60;
+const MAX_BATCH_RUNS = 256;
+
+/** Keeps the runner full until every backlog is done, and stops at the first failure. */
+export function dispatch(backlogs: readonly Backlog[], runner: Runner, signal?: AbortSignal): Promise<void> {
+  const waiting = new Set(backlogs.filter(({ seeds }) => seeds.length > 0));
+  let running = 0;
+  let batchRuns = 1;
+  let onAbort = (): void => {};
+
+  async function runNext(backlog: Backlog): Promise<void> {
+    const { accept, ...batch } = { ...backlog, seeds: backlog.seeds.splice(0, batchRuns) };
+    if (backlog.seeds.length === 0) waiting.delete(backlog);
+    running++;
+    const { runs, elapsed_ms, error } = await runner.run(batch);
+    const handedBack = batch.seeds.splice(runs.length);
+    if (runs.length > 0) accept(batch.seeds, runs);
+    if (error !== undefined) throw new VacantError(error.code, error.message, error.kind);
+    backlog.seeds.unshift(...handedBack);
+    if (handedBack.length > 0) waiting.add(backlog);
+    batchRuns = Math.min(MAX_BATCH_RUNS, Math.ceil((BATCH_MS * runs.length) / elapsed_ms));
+    running--;
+  }
+
+  return new Promise<void>((resolve, reject) => {
+    let stopped = false;
+    function stop(error: unknown): void {
+      stopped = true;
+      reject(error);
+    }
+    function fill(): void {
+      while (!stopped && running < runner.capacity && waiting.size > 0) {
+        runNext(waiting.values().next().value!).then(fill, stop);
+      }
+      if (running === 0 && waiting.size === 0) resolve();
+    }
+    signal?.throwIfAborted();
+    onAbort = (): void => stop(signal?.reason);
+    signal?.addEventListener('abort', onAbort);
+    fill();
+  }).finally(() => signal?.removeEventListener('abort', onAbort));
+}
