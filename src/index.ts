@@ -38,3 +38,33 @@ export { fastestCrypto } from './store/native-crypto.ts';
 export { proveConsistency, proveInclusion } from './store/prove-log.ts';
 export type { LogReport } from './store/verify-log.ts';
 export { verifyWithRules as verifyLog } from './store/verify-with-rules.ts';
+
+// Experiments
+
+export { type AttackOptions, type AttackResult, attack } from './lab/attack/attack.ts';
+export { type CompareOptions, compare } from './lab/attack/compare.ts';
+export type { CompareResult } from './lab/attack/compare-result.ts';
+export type { RunRow, SweepResult } from './lab/sweep/result.ts';
+export type { Estimate } from './lab/sweep/statistics.ts';
+export { type Sweep, type SweepOptions, sweep } from './lab/sweep/sweep.ts';
+
+// For scenarios and mechanisms of your own
+
+export { average, clip01, exp, ln, share } from './engine/maths.ts';
+export { choiceParam, integerParam, numberParam } from './engine/params.ts';
+export type { Random, Streams } from './engine/simulator/random.ts';
+export type { Call, Reply, Script } from './engine/simulator/script.ts';
+export { type Basis, discountFor, type Mechanism, type Weighing } from './projections/mechanisms/mechanism.ts';
+export { sourceWeights } from './projections/reputation/evidence.ts';
+export { rankCorrelation } from './scenarios/kit/rank-correlation.ts';
+export { impression, observeStyle, reportAdoption, review } from './scenarios/kit/reports.ts';
+export { born, numberedLabels, ranking } from './scenarios/kit/scores.ts';
+export { defineMechanism } from './scenarios/own-mechanism.ts';
+export {
+  defineScenario,
+  type Founder,
+  type Meter,
+  type Metrics,
+  type Scenario,
+  type Threat,
+} from './scenarios/scenario.ts';

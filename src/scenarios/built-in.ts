@@ -16,7 +16,8 @@ export const SCENARIOS: readonly Scenario[] = [
   market,
 ];
 
-export function findScenario(name: string): Scenario {
-  const names = SCENARIOS.map((scenario) => scenario.name);
-  return SCENARIOS[names.indexOf(matchName(name, names, 'scenario', `The scenarios are ${names.join(', ')}`))]!;
+export function findScenario(name: string, own: readonly Scenario[] = []): Scenario {
+  const all = [...own, ...SCENARIOS];
+  const names = all.map((scenario) => scenario.name);
+  return all[names.indexOf(matchName(name, names, 'scenario', `The scenarios are ${names.join(', ')}`))]!;
 }

@@ -15,6 +15,7 @@ import { MECHANISMS, mechanismParam } from '../projections/mechanisms/built-in.t
 import type { Mechanism } from '../projections/mechanisms/mechanism.ts';
 import { SCORING_PARAMS } from '../projections/scoring-params.ts';
 import { findScenario } from './built-in.ts';
+import type { OwnMechanism } from './own-mechanism.ts';
 import type { RunParams, Scenario } from './scenario.ts';
 
 export interface PlanOptions {
@@ -52,8 +53,34 @@ export function paramGroups(scenario?: Scenario, mechanisms: readonly Mechanism[
   };
   return {
     scenario: scenario?.params ?? {},
-    scoring: withDefaults({ mechanism: mechanismParam([...MECHANISMS, ...mechanisms]), ...SCORING_PARAMS }),
+    scoring: withDefaults({
+      mechanism: mechanismParam([...MECHANISMS, ...mechanisms]),
+      ...SCORING_PARAMS,
+      ...paramsOf(mechanisms),
+    }),
     rules: withDefaults(RULE_PARAMS),
+  };
+}
+
+function paramsOf(mechanisms: readonly OwnMechanism[]): ParamTable {
+  const table: Record<string, Param> = {};
+  for (const mechanism of mechanisms) {
+    for (const [name, param] of Object.entries(mechanism.params ?? {})) {
+      if (name === 'mechanism' || name in SCORING_PARAMS || name in RULE_PARAMS || (table[name] ?? param) !== param) {
+        const message = `The mechanism ${mechanism.name} declares ${name}, and that name is taken. Rename it.`;
+        throw new VacantError('parameter_clash', message, 'usage');
+      }
+      table[name] = param;
+    }
+  }
+  return table;
+}
+
+/** The digests of the user's files behind a run. They go among its parameters, and so into its log and its name. */
+export function sourcesOf(scenario: Scenario | undefined, mechanism: OwnMechanism): Record<string, string> {
+  return {
+    ...(scenario?.source_sha256 && { scenario_sha256: scenario.source_sha256 }),
+    ...(mechanism.source_sha256 && { mechanism_sha256: mechanism.source_sha256 }),
   };
 }
 
@@ -75,11 +102,12 @@ export function mechanismNamed(name: unknown, mechanisms: readonly Mechanism[] =
 export function planRun(which: Scenario | string, { seed, set, sign, mechanisms }: PlanOptions = {}): Plan {
   const scenario = typeof which === 'string' ? findScenario(which) : which;
   const params = resolveParams(paramTable(scenario, mechanisms), set) as Plan['params'];
+  const mechanism = mechanismNamed(params.mechanism, mechanisms);
   return {
     scenario,
     seed: paramValue('seed', SEED, seed ?? scenario.seed) as number,
-    params,
-    mechanism: mechanismNamed(params.mechanism, mechanisms),
+    params: Object.assign(params, sourcesOf(scenario, mechanism)),
+    mechanism,
     sign: sign ?? scenario.sign ?? 'each',
   };
 }

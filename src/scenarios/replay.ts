@@ -8,7 +8,8 @@ import type { Mechanism } from '../projections/mechanisms/mechanism.ts';
 import { optionsFor, Referee } from '../projections/referee.ts';
 import { World } from '../projections/world.ts';
 import { SCENARIOS } from './built-in.ts';
-import { mechanismNamed, type Plan, paramGroups, paramTable } from './plan.ts';
+import type { OwnMechanism } from './own-mechanism.ts';
+import { mechanismNamed, type Plan, paramGroups, paramTable, sourcesOf } from './plan.ts';
 import { meterOnModel } from './real-model.ts';
 import { type RunResult, resultOf } from './result.ts';
 import type { Meter, Scenario } from './scenario.ts';
@@ -33,17 +34,22 @@ export class Replay {
 
   constructor(opened: LogOpened, { set = {}, scenarios = [], mechanisms }: ReplayOptions = {}) {
     const known = opened.rules_version === RULES_VERSION ? [...scenarios, ...SCENARIOS] : [];
-    const scenario = known.find(({ name }) => name === opened.scenario);
+    const scenario = known.find(
+      ({ name, source_sha256 }) => name === opened.scenario && source_sha256 === opened.params?.scenario_sha256,
+    );
     const table = paramTable(scenario, mechanisms);
     const rescoring = rescoringOnly(set, table, paramGroups(scenario, mechanisms).scoring);
+    if (rescoring.mechanism === undefined) checkOwnMechanism(opened.params ?? {}, mechanisms);
     const params = resolveParams(table, { ...settingsFor(table, opened.params ?? {}), ...rescoring }) as Plan['params'];
     const logged = optionsFor(opened);
     this.opened = opened;
-    this.params = { ...opened.params, ...params };
+    const mechanism = mechanismNamed(params.mechanism, mechanisms);
+    const { mechanism_sha256: _, ...played } = opened.params ?? {};
+    this.params = { ...played, ...params, ...sourcesOf(scenario, mechanism) };
     this.world = new World({
       ...logged,
       params,
-      mechanism: mechanismNamed(params.mechanism, mechanisms),
+      mechanism,
       onEvent: (event, author) => this.meter?.onEvent?.(event, author),
     });
     this.referee = Object.keys(rescoring).length > 0 ? new Referee(logged) : this.world;
@@ -55,6 +61,9 @@ export class Replay {
   get warning(): string | undefined {
     const { scenario } = this.opened;
     if (scenario === undefined || this.meter !== undefined) return undefined;
+    if (this.opened.params?.scenario_sha256 !== undefined) {
+      return `The metrics of ${scenario} are left out. To get them, give --load its file as it was when it was played.`;
+    }
     return `This version does not hold the scenario ${scenario} as it was played, so its own metrics are left out.`;
   }
 
@@ -68,6 +77,15 @@ export class Replay {
     const { scenario: name = null, seed = null } = this.opened;
     return resultOf(this.world, this.meter, { name, seed, params: this.params }, log);
   }
+}
+
+/** A log never makes its reader run code, and a changed file must not pass its numbers off as the log's. */
+function checkOwnMechanism({ mechanism, mechanism_sha256 }: Settings, loaded: readonly OwnMechanism[] = []): void {
+  if (mechanism_sha256 === undefined || loaded.some(({ source_sha256 }) => source_sha256 === mechanism_sha256)) return;
+  const problem = loaded.some(({ name }) => name === mechanism) ? 'has changed since' : 'is not loaded';
+  const advice = 'Give --load the file as it was, or rescore with --set mechanism=NAME';
+  const message = `This log was scored by ${mechanism}, whose file ${problem}. ${advice}.`;
+  throw new VacantError('mechanism_not_loaded', message, 'usage');
 }
 
 function rescoringOnly(set: Settings, all: ParamTable, scoring: ParamTable): Settings {

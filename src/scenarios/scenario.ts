@@ -90,6 +90,8 @@ export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown
   threat?(params: RunParams<Table>): Threat<Table>;
   /** Fixed attacks by name, each as the settings that make it: the columns of `vacant compare`. */
   attacks?: Readonly<Record<string, Settings>>;
+  /** The digest of the user's file that it came from. The loader sets it. */
+  source_sha256?: string;
 }
 
 /** Gives a scenario's three functions their types, and hands it back in the form that the runner takes. */

@@ -1,11 +1,12 @@
 import type { VacantId } from '../../engine/events.ts';
+import { OwnCode } from '../../lab/own-code/own-code.ts';
 import { type DemoOptions, runDemo } from '../../lab/run-demo.ts';
 import { canonicalJson } from '../../log/canonical-json.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { SCENARIOS } from '../../scenarios/built-in.ts';
 import { planRun } from '../../scenarios/plan.ts';
 import { argument, type Context, defineCommand, flag } from '../command.ts';
-import { setFlag, settingsFrom, varFlag } from '../options/settings.ts';
+import { loadFlag, setFlag, settingsFrom, varFlag } from '../options/settings.ts';
 import { eventLine } from '../views/event-line.ts';
 import { runResultView } from '../views/run-result.ts';
 
@@ -15,9 +16,10 @@ export default defineCommand({
   details: `One seed and one set of parameters always give the same output and the same log. Scenarios: ${NAMES}.`,
   examples: ['vacant demo adversarial --seed 666 | jq .metrics', 'vacant demo market --set vacants=200 --no-log'],
   params: {
-    scenario: argument.text('scenario', 'The scenario to play', { required: false }),
+    scenario: argument.text('scenario', 'The scenario to play, or the path of your own', { required: false }),
     seed: flag.integer('seed', "Default: the scenario's own", { min: 0, placeholder: 'N' }),
     set: setFlag,
+    load: loadFlag,
     tail: flag.toggle('tail', 'Streams the events: readable on a terminal, JSON Lines in a pipe'),
     noLog: flag.toggle('no-log', 'Signs and writes nothing'),
     sign: flag.choice('sign', ['each', 'seals'], 'Whether authors sign each event, or only the seals are signed'),
@@ -27,9 +29,16 @@ export default defineCommand({
     }),
     directory: varFlag,
   },
-  async run({ scenario, seed, set, tail, noLog, sign, over, substrate, directory }, context) {
+  async run({ scenario, seed, set, load, tail, noLog, sign, over, substrate, directory }, context) {
     if (scenario === undefined) throw new VacantError('no_scenario', `Name a scenario: ${NAMES}.`, 'usage');
-    const plan = planRun(scenario, { seed, sign, set: settingsFrom(set) });
+    const own = await OwnCode.from(load);
+    const chosen = await own.scenario(scenario);
+    const plan = planRun(chosen, {
+      seed,
+      sign,
+      set: await own.settings(settingsFrom(set)),
+      mechanisms: own.mechanisms,
+    });
     const options: DemoOptions = {
       directory: noLog ? undefined : directory,
       signal: context.stopSignal(),

@@ -1,8 +1,9 @@
+import { OwnCode } from '../../lab/own-code/own-code.ts';
 import { replayLog } from '../../lab/replay-log.ts';
 import { explain } from '../../projections/reputation/explain.ts';
 import { argument, defineCommand } from '../command.ts';
 import { rescoreFlag, untilFlag } from '../options/rescoring.ts';
-import { settingsFrom } from '../options/settings.ts';
+import { loadFlag, settingsFrom } from '../options/settings.ts';
 import { explanationView } from '../views/explanation.ts';
 
 export default defineCommand({
@@ -12,10 +13,11 @@ export default defineCommand({
     path: argument.text('log', 'A log file'),
     label: argument.text('label', "The vacant's label or id"),
     set: rescoreFlag,
+    load: loadFlag,
     until: untilFlag,
   },
-  async run({ path, label, set, until }) {
-    const { replay } = await replayLog(path, { set: settingsFrom(set), until });
+  async run({ path, label, set, load, until }) {
+    const { replay } = await replayLog(path, { ...(await OwnCode.forReplay(load, settingsFrom(set))), until });
     const result = explain(replay.world, replay.world.named(label));
     return { result, render: () => explanationView(result) };
   },

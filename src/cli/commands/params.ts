@@ -1,7 +1,9 @@
 import type { Param } from '../../engine/params.ts';
-import { findScenario, SCENARIOS } from '../../scenarios/built-in.ts';
+import { OwnCode } from '../../lab/own-code/own-code.ts';
+import { SCENARIOS } from '../../scenarios/built-in.ts';
 import { type ParamGroups, paramGroups } from '../../scenarios/plan.ts';
 import { argument, bold, defineCommand, table, type View } from '../command.ts';
+import { loadFlag } from '../options/settings.ts';
 
 const HEADINGS: Record<string, string> = {
   scoring: 'Scoring (`vacant replay --set` can change these too)',
@@ -11,10 +13,14 @@ const HEADINGS: Record<string, string> = {
 export default defineCommand({
   details: 'Each has a default, a range and a meaning. `--set NAME=VALUE` changes it.',
   examples: ['vacant params adversarial', 'vacant params | jq .scoring.same_signal_discount_floor'],
-  params: { name: argument.text('scenario', 'Only what applies to this scenario', { required: false }) },
-  run({ name }) {
-    const scenarios = name === undefined ? SCENARIOS : [findScenario(name)];
-    const { scoring, rules } = paramGroups(name === undefined ? undefined : scenarios[0]);
+  params: {
+    name: argument.text('scenario', 'Only what applies to this scenario', { required: false }),
+    load: loadFlag,
+  },
+  async run({ name, load }) {
+    const code = await OwnCode.from(load);
+    const scenarios = name === undefined ? [...SCENARIOS, ...code.scenarios] : [await code.scenario(name)];
+    const { scoring, rules } = paramGroups(name === undefined ? undefined : scenarios[0], code.mechanisms);
     const own = Object.fromEntries(scenarios.map((scenario) => [scenario.name, scenario.params]));
     return { result: { scenarios: own, scoring, rules }, render: () => paramsView({ ...own, scoring, rules }) };
   },

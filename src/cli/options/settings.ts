@@ -7,6 +7,15 @@ export const setFlag = flag.text('set', 'Sets a parameter; `vacant params` lists
   placeholder: 'NAME=VALUE',
 });
 
+export const loadFlag = flag.text(
+  'load',
+  'Loads your own scenarios and mechanisms from a TypeScript or JavaScript file',
+  {
+    repeated: true,
+    placeholder: 'FILE',
+  },
+);
+
 export const varFlag = flag.text('var', 'The folder for simulated runs', { default: 'var', placeholder: 'DIR' });
 
 /** Splits `name=value`. `flagName` is for the error. */

@@ -4,6 +4,7 @@ import { VacantError } from '../../log/vacant-error.ts';
 import { MECHANISMS } from '../../projections/mechanisms/built-in.ts';
 import type { Mechanism } from '../../projections/mechanisms/mechanism.ts';
 import { findScenario, SCENARIOS } from '../../scenarios/built-in.ts';
+import type { ReplayOptions } from '../../scenarios/replay.ts';
 import type { Scenario } from '../../scenarios/scenario.ts';
 import { compileSource, type Source } from './compile-source.ts';
 import { type Definitions, evaluateSource } from './evaluate-source.ts';
@@ -21,6 +22,11 @@ export class OwnCode {
     const own = new OwnCode();
     for (const file of files) await own.load(file);
     return own;
+  }
+
+  static async forReplay(files: readonly string[], set: Settings): Promise<ReplayOptions> {
+    const own = await OwnCode.from(files);
+    return { set: await own.settings(set), scenarios: own.scenarios, mechanisms: own.mechanisms };
   }
 
   async load(file: string | Source): Promise<Definitions> {

@@ -15,7 +15,12 @@ const RECONNECT_MS = 1000;
 /** The address without its password, for messages. */
 export function queueName(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (parsed === undefined || !/^rediss?:$/.test(parsed.protocol) || !parsed.host || !/^\/?\d*$/.test(parsed.pathname)) {
+  if (
+    parsed === undefined ||
+    !/^rediss?:$/.test(parsed.protocol) ||
+    !parsed.host ||
+    !/^\/?\d*$/.test(parsed.pathname)
+  ) {
     const message = 'A queue address is written redis://[user:password@]host[:port][/database], or rediss:// for TLS.';
     throw new VacantError('bad_queue', message, 'usage');
   }
@@ -23,7 +28,10 @@ export function queueName(url: string): string {
 }
 
 /** Connects now or says why not. With `reconnects`, a connection that was once made is made again when it drops. */
-export async function connect(url: string, reconnects: boolean): Promise<{ bullmq: typeof import('bullmq'); redis: Redis }> {
+export async function connect(
+  url: string,
+  reconnects: boolean,
+): Promise<{ bullmq: typeof import('bullmq'); redis: Redis }> {
   const name = queueName(url);
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((cause: unknown) => {
     const message = 'A queue needs the optional packages bullmq and ioredis. Install Vacant without --omit=optional.';

@@ -33,7 +33,10 @@ export async function openQueueRunner(url: string, build: string, onNote?: (mess
 
   function fail(cause: Error): void {
     const advice = 'Finished runs are kept; run the same command again to go on';
-    const error = new VacantError('queue_failed', `The queue at ${name} failed: ${cause.message.replace(/\.$/, '')}. ${advice}.`);
+    const error = new VacantError(
+      'queue_failed',
+      `The queue at ${name} failed: ${cause.message.replace(/\.$/, '')}. ${advice}.`,
+    );
     for (const { reject } of waiters.values()) reject(error);
   }
 
@@ -59,7 +62,10 @@ export async function openQueueRunner(url: string, build: string, onNote?: (mess
     onNote?.(`Waiting for a free worker. Start one with \`vacant worker --queue ${name}\`.`);
   }
 
-  const tick = (): unknown => poll().catch(fail).then(() => closed || timer.refresh());
+  const tick = (): unknown =>
+    poll()
+      .catch(fail)
+      .then(() => closed || timer.refresh());
   const timer: NodeJS.Timeout = setTimeout(tick, POLL_MS);
   queue.on('error', fail);
 

@@ -55,7 +55,9 @@ export function meetsConstraints({ subject_to }: Goal, sample: Sample): boolean 
 /** The indexes of the samples that meet the constraints, best first. Equals keep their order. */
 export function rankByGoal(goal: Goal, samples: readonly Sample[]): number[] {
   const means = samples.map((sample) => sample.estimate(goal.metric).mean);
-  const feasible = [...samples.keys()].filter((index) => means[index] !== null && meetsConstraints(goal, samples[index]!));
+  const feasible = [...samples.keys()].filter(
+    (index) => means[index] !== null && meetsConstraints(goal, samples[index]!),
+  );
   return feasible.sort((a, b) => signOf(goal) * (means[b]! - means[a]!));
 }
 

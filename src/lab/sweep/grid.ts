@@ -24,7 +24,8 @@ export interface Grid {
 }
 
 export function buildGrid(table: ParamTable, { set = {}, vary = {}, design = [{}] }: GridSpec): Grid {
-  if (design.length === 0) throw new VacantError('empty_design', 'The design has no cells. Give at least one.', 'usage');
+  if (design.length === 0)
+    throw new VacantError('empty_design', 'The design has no cells. Give at least one.', 'usage');
   const fixed = checkSettings(table, set);
   const rows = design.map((row) => checkSettings(table, row));
   const designed = [...new Set(rows.flatMap(Object.keys))];
@@ -44,7 +45,8 @@ export function buildGrid(table: ParamTable, { set = {}, vary = {}, design = [{}
   const filled = (row: Settings): Settings =>
     Object.fromEntries(designed.map((name) => [name, row[name] ?? table[name]!.default]));
   let cells = [...new Map(rows.map(filled).map((cell) => [JSON.stringify(cell), cell])).values()];
-  for (const [name, values] of axes) cells = cells.flatMap((cell) => values.map((value) => ({ ...cell, [name]: value })));
+  for (const [name, values] of axes)
+    cells = cells.flatMap((cell) => values.map((value) => ({ ...cell, [name]: value })));
   return { set: fixed, varied, cells };
 }
 

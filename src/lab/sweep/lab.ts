@@ -10,6 +10,7 @@ import { OwnCode } from '../own-code/own-code.ts';
 import { type Runner, runBatch } from './batch.ts';
 import { type Backlog, dispatch } from './dispatch.ts';
 import { checkRuns } from './grid.ts';
+import type { SweepResult } from './result.ts';
 import { type CachedRun, RunCache } from './run-cache.ts';
 import { type Measures, Sample } from './sample.ts';
 import type { Seeds } from './seeds.ts';
@@ -39,6 +40,8 @@ export interface LabOptions {
 export interface MeasureOptions {
   /** What the progress bar calls this work. */
   stage: string;
+  /** For a part of a longer stage: the runs before it, and in all. */
+  outOf?: [before: number, total: number];
   /** Sees the first run, and may throw to stop the rest. */
   onFirstRun?(measures: Measures): void;
 }
@@ -88,6 +91,10 @@ export class Lab {
     return [...this.own.mechanisms, ...(this.#options.mechanisms ?? [])];
   }
 
+  get sources(): SweepResult['sources'] {
+    return this.own.sources.map(({ path, sha256 }) => ({ path, sha256 }));
+  }
+
   table(): ParamTable {
     return paramTable(this.scenario, this.mechanisms);
   }
@@ -103,7 +110,11 @@ export class Lab {
   }
 
   /** A sample for each cell, all on the same seeds. */
-  async measure(cells: readonly Settings[], seeds: Seeds, { stage, onFirstRun }: MeasureOptions): Promise<Sample[]> {
+  async measure(
+    cells: readonly Settings[],
+    seeds: Seeds,
+    { stage, outOf, onFirstRun }: MeasureOptions,
+  ): Promise<Sample[]> {
     checkRuns(cells.length, seeds.count);
     const { directory, fresh, signal, onProgress } = this.#options;
     const cache = directory === undefined || this.#inline ? undefined : new RunCache(directory, this.#build);
@@ -127,13 +138,13 @@ export class Lab {
         scenario: this.scenario.name,
         set,
         seeds: [...missing],
-        sources: Object.values(sourcesOf(plan)),
+        sources: Object.values(sourcesOf(plan.scenario, plan.mechanism)),
         accept: (played, runs) => {
           const finished = played.map((seed, place): CachedRun => [seed, runs[place]!]);
           cache?.add(key, finished);
           for (const run of finished) record(run);
           this.tally.played += finished.length;
-          onProgress?.(stage, done, total);
+          onProgress?.(stage, (outOf?.[0] ?? 0) + done, outOf?.[1] ?? total);
         },
       };
     });
@@ -147,9 +158,14 @@ export class Lab {
 
   async #openRunner(): Promise<Runner> {
     const { queue, workers, onNote } = this.#options;
-    if (queue !== undefined) return (await import('../queue/queue-runner.ts')).openQueueRunner(queue, this.#build, onNote);
+    if (queue !== undefined)
+      return (await import('../queue/queue-runner.ts')).openQueueRunner(queue, this.#build, onNote);
     if (!this.#inline) return openThreadRunner(this.own.sources, workers);
     const definitions = { scenarios: [this.scenario], mechanisms: this.mechanisms };
-    return { capacity: 1, run: (batch) => setImmediate().then(() => runBatch(batch, definitions)), close: async () => {} };
+    return {
+      capacity: 1,
+      run: (batch) => setImmediate().then(() => runBatch(batch, definitions)),
+      close: async () => {},
+    };
   }
 }

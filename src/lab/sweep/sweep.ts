@@ -13,6 +13,7 @@ import {
 } from './goal.ts';
 import { type Axis, axisItems, buildGrid, checkSettings, type Grid, type GridSpec } from './grid.ts';
 import { Lab, type LabOptions } from './lab.ts';
+import { readDesign } from './read-design.ts';
 import { type Best, type Goal, type RunRow, SWEEP_FORMAT, type SweepResult } from './result.ts';
 import { byMetric, type Measures, metricNames, type Sample } from './sample.ts';
 import { parseSeeds, type Seeds, seedsAfter } from './seeds.ts';
@@ -21,7 +22,9 @@ import { baselinesOf, summarise } from './summarise.ts';
 
 export const DEFAULT_SEEDS = 20;
 
-export interface SweepOptions extends LabOptions, GridSpec, GoalSpec {
+export interface SweepOptions extends LabOptions, Omit<GridSpec, 'design'>, GoalSpec {
+  /** Cells one by one, or the path of a table of them. Each is combined with every combination of `vary`. */
+  design?: readonly Settings[] | string;
   /** A count, for the seeds from 1, or a range such as `500:599`. */
   seeds?: number | string;
   /** Each cell is compared with the cell that has these values and otherwise its own. By default, with the first. */
@@ -32,6 +35,8 @@ export interface SweepOptions extends LabOptions, GridSpec, GoalSpec {
 
 export interface Sweep {
   result: SweepResult;
+  /** The metrics that are true or false in a run. */
+  shares: string[];
   /** A row for each run, by cell and then by seed. */
   rows(): Iterable<RunRow>;
 }
@@ -41,13 +46,21 @@ export function sweep(options: SweepOptions): Promise<Sweep> {
   return Lab.use(options, (lab) => sweepIn(lab, options));
 }
 
-export async function sweepIn(lab: Lab, options: Omit<SweepOptions, 'scenario'>): Promise<Sweep> {
+/** `baselineAxis` names a varied parameter whose first value is the baseline. */
+export async function sweepIn(
+  lab: Lab,
+  options: Omit<SweepOptions, 'scenario'>,
+  baselineAxis?: string,
+): Promise<Sweep> {
   const seeds = parseSeeds(options.seeds ?? DEFAULT_SEEDS);
   const asked = parseGoal(options);
-  const spec = { ...options, set: await lab.own.settings(options.set), vary: await loadAxes(lab.own, options.vary) };
+  const set = await lab.own.settings(options.set);
+  const vary = await loadAxes(lab.own, options.vary);
   const baseline = await lab.own.settings(options.baseline);
-  const grid = buildGrid(lab.table(), spec);
-  const baselines = baselinesOf(grid, checkSettings(lab.table(), baseline));
+  const design = typeof options.design === 'string' ? readDesign(options.design, lab.table()) : options.design;
+  const grid = buildGrid(lab.table(), { set, vary, design });
+  const first = baselineAxis === undefined ? {} : { [baselineAxis]: grid.cells[0]![baselineAxis]! };
+  const baselines = baselinesOf(grid, checkSettings(lab.table(), { ...first, ...baseline }));
   const settings = grid.cells.map((cell) => ({ ...grid.set, ...cell }));
   const onFirstRun = expectMetrics([...metricsOfGoal(asked), ...(options.metrics ?? [])]);
   const samples = await lab.measure(settings, seeds, { stage: 'sweeping', onFirstRun });
@@ -62,7 +75,7 @@ export async function sweepIn(lab: Lab, options: Omit<SweepOptions, 'scenario'>)
     first_seed: seeds.first,
     set: grid.set,
     varied: grid.varied,
-    sources: lab.own.sources.map(({ path, sha256 }) => ({ path, sha256 })),
+    sources: lab.sources,
     cells: summarise(grid.cells, samples, baselines),
     goal,
     best: goal && (await chooseBest(lab, goal, grid, samples, seeds)),
@@ -77,7 +90,7 @@ export async function sweepIn(lab: Lab, options: Omit<SweepOptions, 'scenario'>)
     }
   }
   if (options.directory !== undefined) storeSweep(options.directory, result, rows());
-  return { result, rows };
+  return { result, shares: names.filter((name) => samples.some((sample) => sample.isShare(name))), rows };
 }
 
 /** A dotted name is left for later: its parent may be `null` in one run and an object in the next. */

@@ -1,0 +1,33 @@
+import type { CompareResult } from '../attack/compare-result.ts';
+import { describeCell } from '../sweep/grid.ts';
+import { describeSeeds, formatEstimate } from '../sweep/headline.ts';
+import type { Chart } from './chart.ts';
+import { dotsPlot } from './panels.ts';
+import { pointOf } from './point.ts';
+
+const PANEL_WIDTH = 340;
+
+/** A panel for each attack. Panels of one metric share a scale, so that attacks can be compared as well. */
+export function compareChart(result: CompareResult): Chart {
+  const { scenario, set, mechanisms, attacks, cells } = result;
+  const against = (name: string): CompareResult['cells'] => cells.filter(({ attack }) => attack === name);
+  const panels = attacks.map(({ name, metric, is_damage }) => {
+    const points = against(name).map(({ mechanism, value }) =>
+      pointOf(value, mechanism, { x: 0, series: mechanism, isBest: false }),
+    );
+    const ends = cells.flatMap((cell) => (cell.metric === metric ? (cell.value.ci95 ?? cell.value.mean ?? []) : []));
+    const bounds = is_damage ? [0] : [];
+    const plot = dotsPlot(points, { xName: null, seriesName: null, series: mechanisms, bounds }, PANEL_WIDTH);
+    const domain = ends.length === 0 ? undefined : [Math.min(...ends, ...bounds), Math.max(...ends, ...bounds)];
+    return { title: `${name}: ${metric}${is_damage ? ' ↓' : ''}`, plots: [{ ...plot, x: { ...plot.x, domain } }] };
+  });
+  return {
+    title: `${scenario}: mechanisms against attacks`,
+    notes: [`Means with 95% intervals over ${describeSeeds(result)}, with ${describeCell(set)}. ↓ lower is better.`],
+    panels,
+    table: [
+      ['attack', 'metric', ...mechanisms],
+      ...attacks.map(({ name, metric }) => [name, metric, ...against(name).map(({ value }) => formatEstimate(value))]),
+    ],
+  };
+}
