@@ -25,9 +25,13 @@ const [STATUS_FD, INFO_FD, CHANNEL_FD] = [3, 4, 5];
 /**
  * Opens the outlet's port inside the fence and passes the listening socket out over a Unix socket. The proxy then
  * accepts from it directly: no relay stays inside to add delay or to be killed, and there is no socket file.
+ * A port that is taken means a fence without a network of its own, which is for the probe to report.
  */
-const HAND_OUT_PORT = `const server = require('net').createServer().listen(+process.argv[1], '127.0.0.1', () =>
-  process.send('port', server, () => server.close())); process.on('message', () => process.exit());`;
+const HAND_OUT_PORT = `
+const server = require('net').createServer();
+server.on('error', (error) => { if (error.code !== 'EADDRINUSE') throw error; process.exit(); });
+server.listen(+process.argv[1], '127.0.0.1', () => process.send('port', server, () => server.close()));
+process.on('message', () => process.exit());`;
 
 export async function openBubblewrap(options: FenceOptions): Promise<Fence> {
   const program = findProgram('bwrap', options.env);
