@@ -9,6 +9,7 @@ import { measureV } from './yardstick.ts';
 const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   simulate: () => import('./rows/simulate.ts'),
   verify: () => import('./rows/verify.ts'),
+  proxy: () => import('./rows/proxy.ts'),
   start: () => import('./rows/start.ts'),
 };
 

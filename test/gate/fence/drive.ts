@@ -8,7 +8,8 @@ import { findUpstreams } from '../../../src/net/proxy/upstreams.ts';
 const { options, launch, upstream, allowHosts, keyPath, stop_ms } = JSON.parse(process.argv[2]);
 const { env } = process;
 const bodies = join(env.VACANT_HOME, 'bodies');
-const outlet = upstream && (await startProxy({ source: { upstreams: findUpstreams(env, upstream) }, bodies, env, allowHosts }));
+const outlet =
+  upstream && (await startProxy({ source: { upstreams: findUpstreams(env, upstream) }, bodies, env, allowHosts }));
 try {
   const fence = await openFence({ env, hidden: [env.VACANT_HOME], ...options });
   if (keyPath) {

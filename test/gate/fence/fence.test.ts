@@ -60,7 +60,9 @@ describe.each(users)('as $name', (user) => {
       const done = await run(script, { access: 'throwaway', launch: { mounts } });
       expect(done.stdout, done.stderr).toBe('copy\n1\ndependency\n2\n');
       expect(readdirSync(copy)).toEqual(['file.txt']);
-      expect(readFileSync(join(copy, 'file.txt'), 'utf8') + readFileSync(dependency, 'utf8')).toBe('copy\ndependency\n');
+      expect(readFileSync(join(copy, 'file.txt'), 'utf8') + readFileSync(dependency, 'utf8')).toBe(
+        'copy\ndependency\n',
+      );
     });
 
     test('the probe tells a fence from none', async () => {
@@ -76,23 +78,39 @@ describe.each(users)('as $name', (user) => {
     });
   });
 
-  test.each(['bubblewrap', 'sandbox-runtime'])('%s shows tools and --read, and hides the rest of home', async (kind) => {
-    const { run, write, home } = scene(user, kind);
-    const secrets = ['.ssh/id', '.cargo/credentials.toml', '.local/share/keyrings/login', 'project/.env', '.vacant/key'];
-    for (const path of secrets) write(path, 'SECRET');
-    write('.cargo/bin/direct', '#!/bin/sh\necho direct', 0o755);
-    write('.npm-global/node_modules/tool/data', 'linked\n');
-    const linked = write('.npm-global/node_modules/tool/cli', '#!/bin/sh\ncat "$(dirname "$(realpath "$0")")/data"', 0o755);
-    mkdirSync(join(home, '.local/bin'));
-    symlinkSync(linked, join(home, '.local/bin/linked'));
-    const notes = write('notes/task.md', 'readable\n');
-    const done = await run(`direct; linked; cat ${notes}; echo changed > ${notes}; cd ${home}; cat ${secrets.join(' ')}`, {
-      env: { PATH: `${home}:${home}/.cargo/bin:${home}/.local/bin:/usr/bin:/bin` },
-      options: { read: [notes] },
-    });
-    expect(done.stdout, done.stderr).toBe('direct\nlinked\nreadable\n');
-    expect(readFileSync(notes, 'utf8')).toBe('readable\n');
-  });
+  test.each(['bubblewrap', 'sandbox-runtime'])(
+    '%s shows tools and --read, and hides the rest of home',
+    async (kind) => {
+      const { run, write, home } = scene(user, kind);
+      const secrets = [
+        '.ssh/id',
+        '.cargo/credentials.toml',
+        '.local/share/keyrings/login',
+        'project/.env',
+        '.vacant/key',
+      ];
+      for (const path of secrets) write(path, 'SECRET');
+      write('.cargo/bin/direct', '#!/bin/sh\necho direct', 0o755);
+      write('.npm-global/node_modules/tool/data', 'linked\n');
+      const linked = write(
+        '.npm-global/node_modules/tool/cli',
+        '#!/bin/sh\ncat "$(dirname "$(realpath "$0")")/data"',
+        0o755,
+      );
+      mkdirSync(join(home, '.local/bin'));
+      symlinkSync(linked, join(home, '.local/bin/linked'));
+      const notes = write('notes/task.md', 'readable\n');
+      const done = await run(
+        `direct; linked; cat ${notes}; echo changed > ${notes}; cd ${home}; cat ${secrets.join(' ')}`,
+        {
+          env: { PATH: `${home}:${home}/.cargo/bin:${home}/.local/bin:/usr/bin:/bin` },
+          options: { read: [notes] },
+        },
+      );
+      expect(done.stdout, done.stderr).toBe('direct\nlinked\nreadable\n');
+      expect(readFileSync(notes, 'utf8')).toBe('readable\n');
+    },
+  );
 
   test('bubblewrap shows the copy at the usual path, without capabilities or host sockets', async () => {
     const { run, project } = scene(user, 'bubblewrap');
@@ -150,7 +168,10 @@ function withBubblewrap({ write, home }, script) {
 test('without overlays a throwaway view is a copy', async () => {
   const here = scene(ordinary, 'bubblewrap');
   const old = `[[ "$*" == *--overlay-src* ]] && exit 1; exec ${requireTool('bwrap')} "$@"`;
-  const done = await here.run('echo 1 >> file.txt; cat file.txt', { access: 'throwaway', ...withBubblewrap(here, old) });
+  const done = await here.run('echo 1 >> file.txt; cat file.txt', {
+    access: 'throwaway',
+    ...withBubblewrap(here, old),
+  });
   expect(done.stdout, done.stderr).toBe('copy\n1\n');
   expect(readFileSync(join(here.copy, 'file.txt'), 'utf8')).toBe('copy\n');
 });
@@ -164,7 +185,9 @@ test('the probe finds a fence that lacks its network namespace', async () => {
 
 test('a missing or blocked bubblewrap is reported with a remedy', async () => {
   const here = scene(ordinary, 'bubblewrap');
-  expect((await here.run('', { env: { PATH: here.home } })).stderr).toMatch(/^fence_unavailable.*apt install bubblewrap/);
+  expect((await here.run('', { env: { PATH: here.home } })).stderr).toMatch(
+    /^fence_unavailable.*apt install bubblewrap/,
+  );
   const blocked = await here.run('', withBubblewrap(here, 'echo "bwrap: setting up uid map: denied" >&2; exit 1'));
   expect(blocked.stderr).toMatch(/^fence_unavailable.*uid map: denied.*--no-fence/);
 });

@@ -27,7 +27,11 @@ export function scene(user, kind) {
   function prepare(script, { access = 'write', launch, options, env, wrap = (command) => command, ...job } = {}) {
     user.own(home);
     const workspace = { source: copy, at: project, access };
-    const spec = { ...job, options: { kind, ...options }, launch: { command: ['sh', '-c', script], workspace, ...launch } };
+    const spec = {
+      ...job,
+      options: { kind, ...options },
+      launch: { command: ['sh', '-c', script], workspace, ...launch },
+    };
     const command = user.command([process.execPath, join(built, 'drive.js'), JSON.stringify(spec)]);
     const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
     // Nothing of the environment that the tests run in may be taken for an upstream or a proxy.

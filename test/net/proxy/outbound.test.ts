@@ -40,7 +40,10 @@ describe("the user's own HTTP proxy", () => {
 
   test('carries tunnels', async () => {
     const company = await companyProxy(await serve((_, response) => response.end('package')));
-    const proxy = await proxyTo('http://model.test', { env: { http_proxy: company.url }, allowHosts: ['*.files.test'] });
+    const proxy = await proxyTo('http://model.test', {
+      env: { http_proxy: company.url },
+      allowHosts: ['*.files.test'],
+    });
     expect((await curl(proxy.env, '-p', 'http://a.files.test/')).stdout).toBe('package');
     expect((await curl(proxy.env, '-p', 'http://otherfiles.test/')).stderr).toContain('403');
     expect(company.asked).toEqual(['a.files.test:80']);
@@ -104,8 +107,12 @@ describe('finding the upstream', () => {
     expect(upstreamPath(anthropic, 'anthropic', '/v1/messages')).toBe(messages);
   });
 
-  test("a key alone leads to its maker, and each provider keeps its own", () => {
-    const found = findUpstreams({ OPENAI_API_KEY: 'a\n', ANTHROPIC_BASE_URL: 'http://m.test', ANTHROPIC_AUTH_TOKEN: 'b' });
+  test('a key alone leads to its maker, and each provider keeps its own', () => {
+    const found = findUpstreams({
+      OPENAI_API_KEY: 'a\n',
+      ANTHROPIC_BASE_URL: 'http://m.test',
+      ANTHROPIC_AUTH_TOKEN: 'b',
+    });
     expect(Object.values(found).map(({ base, credentials }) => [base.host, credentials])).toEqual([
       ['api.openai.com', { authorization: 'Bearer a' }],
       ['m.test', { authorization: 'Bearer b' }],

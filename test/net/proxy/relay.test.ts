@@ -226,7 +226,11 @@ test.each([
 ])('%j admits two calls, and ends the run only at the third', async (budget, reason) => {
   const model = await scripted([{ text: 'hi', input_tokens: 70, output_tokens: 30 }]);
   const proxy = await proxyTo(model.url, budget);
-  expect([(await proxy.send()).status, (await proxy.send()).status, proxy.overBudget.aborted]).toEqual([200, 200, false]);
+  expect([(await proxy.send()).status, (await proxy.send()).status, proxy.overBudget.aborted]).toEqual([
+    200,
+    200,
+    false,
+  ]);
   expect([(await proxy.send()).status, proxy.overBudget.reason, model.requests.length]).toEqual([402, reason, 2]);
 });
 

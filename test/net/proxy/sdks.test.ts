@@ -35,19 +35,28 @@ const conversations = {
   },
 
   async 'anthropic-messages'(env, stream) {
-    const { messages } = new Anthropic({ baseURL: env.ANTHROPIC_BASE_URL, apiKey: env.ANTHROPIC_API_KEY, authToken: null });
+    const { messages } = new Anthropic({
+      baseURL: env.ANTHROPIC_BASE_URL,
+      apiKey: env.ANTHROPIC_API_KEY,
+      authToken: null,
+    });
     const ask = (body) => (stream ? messages.stream(body).finalMessage() : messages.create(body));
     const body = { model: 'm', max_tokens: 99, messages: [{ role: 'user', content: 'Go' }] };
     const { content } = await ask(body);
     const [said, ...calls] = content;
     const results = calls.map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: 'ok' }));
-    await ask({ ...body, messages: [...body.messages, { role: 'assistant', content }, { role: 'user', content: results }] });
+    await ask({
+      ...body,
+      messages: [...body.messages, { role: 'assistant', content }, { role: 'user', content: results }],
+    });
     return [said.text, calls.map(({ input }) => input)];
   },
 
   async gemini(env, stream) {
     const httpOptions = { baseUrl: env.GOOGLE_GEMINI_BASE_URL };
-    const chat = new GoogleGenAI({ vertexai: false, apiKey: env.GEMINI_API_KEY, httpOptions }).chats.create({ model: 'm' });
+    const chat = new GoogleGenAI({ vertexai: false, apiKey: env.GEMINI_API_KEY, httpOptions }).chats.create({
+      model: 'm',
+    });
     async function ask(message) {
       const chunks = stream ? await chat.sendMessageStream({ message }) : [await chat.sendMessage({ message })];
       const parts = [];
