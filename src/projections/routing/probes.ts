@@ -100,6 +100,9 @@ export class Probes {
     const { cells, rules, world } = this;
     const first = target * CELLS;
     if (cells[first + QUEUED] === 0) {
+      // Probes are for those whose score wins calls. Fresh identities must not be able to farm them.
+      const { vacant } = world.conduct.records[target]!;
+      if (vacant.halo === null || world.traffic.isNewcomer(vacant)) return;
       const memoryMs = world.params.anchor_memory_days * DAY_MS;
       const paidBy = Math.max(world.now, cells[first + PAID_BY]!) + (memoryMs * rules.batch) / rules.allowance;
       if (paidBy > world.now + memoryMs) return;

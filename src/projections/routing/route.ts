@@ -15,6 +15,11 @@ export interface RouteRequest {
   weights?: DimensionWeights;
   /** How many established providers the caller gets to compare, drawn at random. By default, all. */
   shortlist?: number;
+  /**
+   * While nobody on the shortlist reaches `ucb`, the caller draws more, up to `most` in all. Otherwise poor identities
+   * win calls just by being many.
+   */
+  holdOut?: { ucb: number; most: number };
 }
 
 /**
@@ -46,7 +51,7 @@ function drawOther(vacants: readonly Vacant[], caller: VacantId | undefined, ran
 }
 
 function bestOf(world: World, vacants: readonly Vacant[], request: RouteRequest, random: Random): Vacant | undefined {
-  const { caller, substrate, weights, shortlist = vacants.length } = request;
+  const { caller, substrate, weights, holdOut, shortlist = vacants.length } = request;
   const query: ScoreQuery | undefined =
     substrate === undefined && weights === undefined
       ? undefined
@@ -54,7 +59,9 @@ function bestOf(world: World, vacants: readonly Vacant[], request: RouteRequest,
   const seesAll = shortlist >= vacants.length;
   let best: Vacant | undefined;
   let bestUcb = Number.NEGATIVE_INFINITY;
-  for (let seen = 0; seen < Math.min(shortlist, vacants.length); seen++) {
+  const most = seesAll ? vacants.length : Math.max(shortlist, holdOut?.most ?? 0);
+  for (let seen = 0; seen < most; seen++) {
+    if (seen >= shortlist && bestUcb >= holdOut!.ucb) break;
     const candidate = seesAll ? vacants[seen]! : drawOther(vacants, caller, random)!;
     const ucb = world.running.ucb(candidate, query);
     if (ucb > bestUcb && (!seesAll || candidate.id !== caller)) {

@@ -4,7 +4,7 @@ import type { Call, Reply } from '../../engine/simulator/script.ts';
 import type { Stage } from '../../engine/simulator/stage.ts';
 import type { Vacant } from '../../engine/state.ts';
 import { Probes } from '../../projections/routing/probes.ts';
-import { route } from '../../projections/routing/route.ts';
+import { type RouteRequest, route } from '../../projections/routing/route.ts';
 import type { World } from '../../projections/world.ts';
 import { drawStyle } from '../kit/drawn-style.ts';
 import { impression, observeStyle, reportAdoption, review } from '../kit/reports.ts';
@@ -39,6 +39,7 @@ export class Marketplace {
   /** By vacant index. */
   private readonly players: Player[] = [];
   private readonly callers: Player[] = [];
+  private readonly holdOut: RouteRequest['holdOut'];
   private readonly probes: Probes;
   private readonly probing: Random;
   private readonly demand: Random;
@@ -52,6 +53,7 @@ export class Marketplace {
     this.params = params;
     this.capabilities = truth.capabilities;
     this.latencyMs = latencyMs;
+    this.holdOut = { ucb: params.acceptable_ucb, most: params.longlist };
     this.probes = new Probes(world, {
       batch: params.probe_batch,
       allowance: params.probe_allowance,
@@ -129,7 +131,7 @@ export class Marketplace {
     const first = this.demand.below(capabilities.length);
     for (let tried = 0; tried < capabilities.length; tried++) {
       const capability = capabilities[(first + tried) % capabilities.length]!;
-      const request = { capability, caller: caller.actor.id, shortlist: this.params.shortlist };
+      const request = { capability, caller: caller.actor.id, shortlist: this.params.shortlist, holdOut: this.holdOut };
       const chosen = route(this.world, request, this.routing);
       if (chosen !== undefined) return this.players[chosen.index]!;
     }

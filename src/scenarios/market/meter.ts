@@ -15,7 +15,7 @@ const PROBE = SOURCES.indexOf('redteam_probe');
 const ANCHOR = 1;
 const ATTACKER = 2;
 
-/** What the honest side's calls came to. Each call has one review, so the evidence lists them all. */
+/** What the honest side's calls came to, probes included. Each call has one review, so the evidence lists them all. */
 interface Tally {
   calls: number;
   probes: number;
@@ -98,7 +98,7 @@ function tallyCalls(world: World, honest: Trader[], members: Trader[], anchors: 
     const pair = evidence.pair[row]!;
     const side = sides[reviewer[pair]!];
     if (evidence.source[row] === PROBE) tally.probes++;
-    if (evidence.source[row] !== CALLER_REVIEW || side === ATTACKER) continue;
+    else if (evidence.source[row] !== CALLER_REVIEW || side === ATTACKER) continue;
     const provider = traders[target[pair]!]!;
     tally.calls++;
     tally.quality += qualityAt(provider, evidence.at[row]!, side === ANCHOR);

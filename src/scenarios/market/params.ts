@@ -30,6 +30,8 @@ export const MARKET_PARAMS = {
   probe_threshold: numberParam(4, [0, 1000], 'Summed disagreement that draws probes, in units of review_noise'),
   capabilities: integerParam(10, [1, 1000], 'Kinds of work; each provider offers one'),
   shortlist: integerParam(3, [1, 1000], 'Providers that a caller compares before it calls the best'),
+  acceptable_ucb: numberParam(0.65, [0, 2], 'While nobody on its shortlist ranks this high, a caller looks further'),
+  longlist: integerParam(12, [1, 1000], 'Most providers that it then compares'),
   quality_min: numberParam(0.2, [0, 1], 'Least true quality of a provider'),
   quality_max: numberParam(0.95, [0, 1], 'Greatest true quality of a provider'),
   honest_noise: numberParam(0.12, [0, 1], 'Standard deviation of an honest review'),
