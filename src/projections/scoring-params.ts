@@ -48,6 +48,7 @@ export const SCORING_PARAMS = {
   adoption_weight: sourceWeight(0.3, 'a report that an answer was used, or not'),
   attestation_weight: sourceWeight(0.3, 'a vouch on honesty'),
   imported_rating_weight: sourceWeight(0.6, 'a rating from `vacant import`'),
+  imported_rating_contrast: numberParam(1, [1, 1000], "Factor on an imported rating's distance from neutral"),
   negative_review_weight: numberParam(1, [0.01, 1000], 'Factor on the weight of a review that scores under 0.5'),
   self_score_penalty: numberParam(2, [0, 100], 'Honesty lost per unit of gap between a self-score and a review'),
   sufficient_sample: numberParam(10, [0, 1_000_000], 'Effective sample under which insufficient_data is set'),

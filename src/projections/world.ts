@@ -123,7 +123,8 @@ export class World extends Referee {
     const { conduct, position } = this;
     const seat = conduct.seatOf(conduct.find(subject)!, UNKNOWN_SUBSTRATE);
     this.reviews++;
-    this.evidence.addRating({ reviewer: rater.index, seat, byCaller: false, at, position }, score);
+    const testimony: Testimony = { reviewer: rater.index, seat, byCaller: false, at, position };
+    this.evidence.addRating(testimony, score, this.params.imported_rating_contrast);
   }
 
   private observeEvidence(

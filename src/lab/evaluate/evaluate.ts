@@ -53,8 +53,8 @@ export interface HeldOutEvaluation extends Evaluation {
 }
 
 // Weighing everything daily costs days × ratings. These bound ratings × weighings, so that time grows with the table.
-const TEST_ROW_BUDGET = 40_000_000;
-const TUNING_ROW_BUDGET = 500_000;
+const TEST_ROW_BUDGET = 4_000_000;
+const TUNING_ROW_BUDGET = 250_000;
 const LEAST_WEIGHINGS = 4;
 
 /** Walks the ratings by day, and asks how well each mechanism foresees the negative ones in the second half. */

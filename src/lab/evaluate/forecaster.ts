@@ -29,8 +29,8 @@ export class History {
   readonly #ids: readonly VacantId[];
   #heard = 0;
 
-  constructor({ ratings, ids }: Subjects) {
-    const world = new World({ imported: true, anchors: anchorsOf(ratings).map((user) => ids[user]!) });
+  constructor({ ratings, ids }: Subjects, params: ScoringParams) {
+    const world = new World({ imported: true, params, anchors: anchorsOf(ratings).map((user) => ids[user]!) });
     this.world = world;
     this.#ids = ids;
     this.#indexes = new Int32Array(ids.length).fill(-1);
@@ -47,6 +47,16 @@ export class History {
     if (this.#indexes[user]! < 0) this.#indexes[user] = vacants.get(this.#ids[user]!)?.index ?? -1;
     return this.#indexes[user]! < 0 ? vacants.size : this.#indexes[user]!;
   }
+}
+
+/** A history for each contender. Those that read a rating alike share one. */
+export function historiesFor(subjects: Subjects, contenders: readonly Contender[]): History[] {
+  const byContrast = new Map<number, History>();
+  return contenders.map(({ params }) => {
+    const history = byContrast.get(params.imported_rating_contrast) ?? new History(subjects, params);
+    byContrast.set(params.imported_rating_contrast, history);
+    return history;
+  });
 }
 
 /** One weighing of a history. Ratings heard afterwards count under it, as they do in routing. */

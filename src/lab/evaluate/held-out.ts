@@ -1,6 +1,6 @@
 import { createStreams } from '../../engine/simulator/random.ts';
 import { rowNumbers, selectRatings } from '../import/ratings.ts';
-import { type Contender, Forecaster, History, type Subjects } from './forecaster.ts';
+import { type Contender, Forecaster, historiesFor, type Subjects } from './forecaster.ts';
 
 /** Each contender's forecast of every rating from the other folds, earlier and later ratings alike. */
 export function forecastHeldOut(
@@ -15,9 +15,10 @@ export function forecastHeldOut(
   for (let fold = 0; fold < folds; fold++) {
     const hidden = rows.filter((row) => foldOf[row] === fold);
     const shown = rows.filter((row) => foldOf[row] !== fold);
-    const history = new History({ ratings: selectRatings(ratings, shown), ids });
-    history.hearUntil(shown.length);
+    const histories = historiesFor({ ratings: selectRatings(ratings, shown), ids }, contenders);
     for (const [place, contender] of contenders.entries()) {
+      const history = histories[place]!;
+      history.hearUntil(shown.length);
       const forecaster = new Forecaster(history, contender, history.world.now);
       for (const row of hidden) forecasts[place]![row] = forecaster.rating(ratings.rater[row]!, ratings.rated[row]!);
     }

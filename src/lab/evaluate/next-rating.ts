@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../engine/time.ts';
 import { anchorWindow, type Ratings } from '../import/ratings.ts';
-import { type Contender, Forecaster, History, type Subjects } from './forecaster.ts';
+import { type Contender, Forecaster, historiesFor, type Subjects } from './forecaster.ts';
 
 /** The rows that are forecast, and the calendar days (UTC) that they fall on. */
 export interface Span {
@@ -36,15 +36,16 @@ export function forecastByDay(
   onDay?: (done: number, days: number) => void,
 ): Float64Array[] {
   const { at, rated } = subjects.ratings;
-  const history = new History(subjects);
+  const histories = historiesFor(subjects, contenders);
   const forecasts = contenders.map(() => new Float64Array(end - first));
   const forecasters: Forecaster[] = [];
   const periodOf = (day: number): number => Math.floor((day * weighings) / dayStarts.length);
   for (const [day, dayStart] of dayStarts.entries()) {
-    history.hearUntil(dayStart);
     const midnight = at[dayStart]! - (at[dayStart]! % DAY_MS);
     const dayEnd = dayStarts[day + 1] ?? end;
     for (const [place, contender] of contenders.entries()) {
+      const history = histories[place]!;
+      history.hearUntil(dayStart);
       if (periodOf(day) !== periodOf(day - 1)) forecasters[place] = new Forecaster(history, contender, midnight);
       for (let row = Math.max(first, dayStart); row < dayEnd; row++) {
         forecasts[place]![row - first] = forecasters[place]!.score(rated[row]!);

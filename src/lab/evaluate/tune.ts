@@ -10,10 +10,15 @@ type Fitted = Partial<Record<Name, number>>;
 type Knob = readonly [names: readonly Name[], values: readonly number[]];
 
 const POSTERIOR_KNOBS: readonly Knob[] = [
+  [['imported_rating_contrast'], [1, 3, 10]],
   [['negative_review_weight'], [1, 3, 10, 30]],
   [
     ['factual_half_life_days', 'logical_half_life_days', 'relevance_half_life_days'],
     [10, 30, 90, 365, 3650],
+  ],
+  [
+    ['factual_prior_beta', 'logical_prior_beta', 'relevance_prior_beta'],
+    [0.5, 1, 2],
   ],
 ];
 const SOURCE_KNOB: Knob = [['imported_rating_weight'], [0.6, 3, 20, 100]];

@@ -1,4 +1,5 @@
 import { REVIEW_SOURCES, type ReviewGiven } from '../../engine/events.ts';
+import { clip01 } from '../../engine/maths.ts';
 import type { ScoringParams } from '../scoring-params.ts';
 import type { Seat } from '../signals/conduct.ts';
 import { widened } from './columns.ts';
@@ -76,9 +77,11 @@ export class Evidence {
   }
 
   /** An imported rating is one score for a piece of work, so it counts on the three dimensions of work alike. */
-  addRating(testimony: Testimony, score: number): number {
+  addRating(testimony: Testimony, score: number, contrast: number): number {
     const row = this.addRow(testimony, 'imported_rating');
-    for (let dimension = 0; dimension < HONESTY; dimension++) this.scores[row * DIMENSION_COUNT + dimension] = score;
+    const stretched = clip01(score + (contrast - 1) * (score - 0.5));
+    for (let cell = row * DIMENSION_COUNT; cell < row * DIMENSION_COUNT + HONESTY; cell++)
+      this.scores[cell] = stretched;
     this.meanScore[row] = score;
     this.pairs.reviews[this.pair[row]!]!++;
     this.pairs.scoreSum[this.pair[row]!]! += score;
