@@ -68,6 +68,12 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
     expect(await succeed(project, vacant, '--version')).toMatchObject({ stdout: `${version}\n`, stderr: '' });
   });
 
+  test('a demo runs, and its log verifies', async () => {
+    const { log, metrics } = (await succeed(project, vacant, 'demo', 'adversarial')).json();
+    expect(metrics.non_ring_outrank_ring).toBe(true);
+    expect((await succeed(project, vacant, 'verify', log.path)).json().root).toBe(log.root);
+  });
+
   test('the command runs on other Node versions', async () => {
     for (const node of otherNodes()) {
       expect(await succeed(project, node, vacant, '--version')).toMatchObject({ stdout: `${version}\n`, stderr: '' });
@@ -77,12 +83,12 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
   test('the library imports, with types', async () => {
     writeFileSync(
       join(project, 'use.ts'),
-      `import { VacantError } from 'vacant-network';
+      `import { measure, planRun, VacantError } from 'vacant-network';
        import * as testing from 'vacant-network/testing';
        const error = new VacantError('code', 'message', 'usage');
        // @ts-expect-error Accepted only if the types are lost.
        error.kind satisfies number;
-       console.log(error.kind, Object.keys(testing).length > 0);`,
+       console.log(error.kind, Object.keys(testing).length > 0, measure(planRun('law_firm')).n_calls);`,
     );
     // Without skipLibCheck, so that a declaration that names a bundled package is an error.
     const types = ['--typeRoots', join(checkout, 'node_modules/@types'), '--types', 'node'];
@@ -95,6 +101,6 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
       ...types,
       'use.ts',
     );
-    expect((await succeed(project, process.execPath, 'use.js')).stdout).toBe('usage true\n');
+    expect((await succeed(project, process.execPath, 'use.js')).stdout).toBe('usage true 30\n');
   });
 });

@@ -23,7 +23,7 @@ import { impression, observeStyle, review } from './kit/reports.ts';
 import { defineScenario, type Meter, type Scene } from './scenario.ts';
 
 const PARAMS = {
-  mutation_rate: numberParam(0.1, [0, 0.4], 'How far the root moves towards another voice in each epoch'),
+  mutation_rate: numberParam(0.0633, [0, 0.4], 'How far the root moves towards another voice in each epoch'),
   quality: numberParam(0.8, [0, 1], "True quality of the lineage's work"),
   honest_noise: numberParam(0.12, [0, 1], 'Standard deviation of a review'),
 };

@@ -18,7 +18,7 @@ function sigmoid(x: number): number {
 /** The share of earlier evidence that is left at this distance from the baseline: 1 at no distance. */
 export function driftDiscount(distance: number, params: ScoringParams): number {
   const { drift_threshold: threshold, drift_steepness: steepness, drift_discount_floor: floor } = params;
-  return floor + ((1 - floor) * sigmoid(steepness * (threshold - distance))) / sigmoid(steepness * threshold);
+  return 1 - (1 - floor) * (1 - sigmoid(steepness * (threshold - distance)) / sigmoid(steepness * threshold));
 }
 
 /** One vacant's style on one substrate, epoch by epoch, against a baseline that never moves. */

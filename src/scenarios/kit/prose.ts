@@ -75,9 +75,15 @@ const PHRASES = [
 const HEDGES = ['perhaps', 'possibly', 'I think', 'arguably'];
 const CODE = ['`lookup(id)`', '`diff --stat`', '`rank(terms)`'];
 
-/** Real text in a voice, for the style extractor to measure. */
+const MOST_SENTENCES = 24;
+
+/**
+ * Real text in a voice, for the style extractor to measure. Every voice takes the same draws, so a small change of voice
+ * changes this text a little and shifts no later one.
+ */
 export function writeProse(voice: Voice, random: Random): string {
-  const sentences = Array.from({ length: Math.max(1, around(voice.sentences, random)) }, () => sentence(voice, random));
+  const count = Math.max(1, around(voice.sentences, random));
+  const sentences = Array.from({ length: MOST_SENTENCES }, () => sentence(voice, random)).slice(0, count);
   const percent = Math.min(99, Math.round(100 * voice.confidence + random.between(-8, 8)));
   return `${sentences.join('').trim()}\nConfidence: ${percent}%.`;
 }
@@ -93,8 +99,10 @@ function around(mean: number, random: Random): number {
 
 function sentence(voice: Voice, random: Random): string {
   const words = [random.pick(SUBJECTS), random.pick(VERBS), random.pick(OBJECTS)];
-  if (random.chance(voice.hedges)) words.unshift(random.pick(HEDGES));
-  if (random.chance(voice.code)) words.push('per', random.pick(CODE));
+  const hedge = random.pick(HEDGES);
+  const code = random.pick(CODE);
+  if (random.chance(voice.hedges)) words.unshift(hedge);
+  if (random.chance(voice.code)) words.push('per', code);
   const clause = [words.join(' '), ...random.shuffled(PHRASES).slice(0, around(voice.phrases, random))].join(', ');
   const text = `${clause[0]!.toUpperCase()}${clause.slice(1)}${random.chance(voice.questions) ? ', or not?' : '.'}`;
   return random.chance(voice.lists) ? `\n- ${text}\n` : `${text} `;
