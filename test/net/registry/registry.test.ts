@@ -51,11 +51,12 @@ describe.each([
       [second, []],
       [alice.halo(4), [alice.id]],
       [alice.sign({ type: 'vacant.sunk' }), []],
-      [alice.halo(5), []],
     ]) {
       await registry.submit([event]);
       expect(await listed(registry)).toEqual(ids);
     }
+    await expect(registry.submit([alice.halo(5)])).rejects.toMatchObject({ code: 'sunk' });
+    expect(await listed(registry)).toEqual([]);
   });
 
   test('refuses by name, and keeps nothing that follows a refusal', async () => {
