@@ -115,6 +115,11 @@ export const SCORING_PARAMS = {
 
   ucb_deviations: numberParam(1, [0, 10], 'Standard deviations added to the mean when ranking'),
   newcomer_calls: integerParam(5, [0, 1000], 'Answered calls from callers with real voice that end newcomer status'),
+  sponsored_calls_per_week: integerParam(
+    10,
+    [1, 1_000_000],
+    'Most such calls that count from one caller who is no anchor',
+  ),
   newcomer_share: numberParam(0.05, [0, 1], 'Share of routed calls that all newcomers get together'),
 };
 

@@ -42,7 +42,7 @@ export class World extends Referee {
   constructor(options: WorldOptions = {}) {
     super(options);
     this.mechanism = options.mechanism ?? anchored;
-    this.traffic = new Traffic(this.params.newcomer_calls);
+    this.traffic = new Traffic(this.params);
     this.custody = new Custody(this.state.rules);
     this.dimensions = dimensionParams(this.params);
     this.onEvent = options.onEvent;
@@ -114,7 +114,8 @@ export class World extends Referee {
     const { traffic } = this;
     traffic.calls++;
     if (!traffic.isNewcomer(callee)) return;
-    traffic.countNewcomerCall(callee, this.running.hasVoice(this.state.vacants.get(call.by)!));
+    const { vacant: caller, isAnchor } = this.conduct.find(call.by)!;
+    traffic.countNewcomerCall(callee, isAnchor || (this.running.hasVoice(caller) && traffic.sponsor(caller, this.now)));
     if (!traffic.isNewcomer(callee)) this.directory.relist(callee, false);
   }
 
