@@ -10,6 +10,7 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   simulate: () => import('./rows/simulate.ts'),
   verify: () => import('./rows/verify.ts'),
   proxy: () => import('./rows/proxy.ts'),
+  sweep: () => import('./rows/sweep.ts'),
   start: () => import('./rows/start.ts'),
 };
 

@@ -17,7 +17,8 @@ export default defineMechanism({
     const isAnchor = (vacant: number): boolean => conduct.records[vacant]!.isAnchor;
     const vouched = new Set<number>();
     for (let pair = 0; pair < pairs.count; pair++) {
-      if (isAnchor(pairs.reviewer[pair]!) && pairs.meanScore(pair) >= params.vouch_score) vouched.add(pairs.target[pair]!);
+      if (isAnchor(pairs.reviewer[pair]!) && pairs.meanScore(pair) >= params.vouch_score)
+        vouched.add(pairs.target[pair]!);
     }
     return {
       weightOf(row) {

@@ -2,7 +2,15 @@
 //   vacant demo examples/own-scenario.ts
 //   vacant sweep examples/own-scenario.ts --vary bribed=0:10:2 --vary mechanism=anchored,mean
 //   vacant attack examples/own-scenario.ts
-import { defineScenario, impression, integerParam, makeProfile, numberedLabels, numberParam, review } from 'vacant-network';
+import {
+  defineScenario,
+  impression,
+  integerParam,
+  makeProfile,
+  numberedLabels,
+  numberParam,
+  review,
+} from 'vacant-network';
 
 const profile = makeProfile({ capabilities: ['sell'] });
 const BUYERS = numberedLabels('buyer', 12);

@@ -106,7 +106,7 @@ export function planRun(which: Scenario | string, { seed, set, sign, mechanisms 
   return {
     scenario,
     seed: paramValue('seed', SEED, seed ?? scenario.seed) as number,
-    params: Object.assign(params, sourcesOf(scenario, mechanism)),
+    params: Object.freeze({ ...params, ...sourcesOf(scenario, mechanism) }),
     mechanism,
     sign: sign ?? scenario.sign ?? 'each',
   };

@@ -40,7 +40,11 @@ export default defineCommand({
     }),
     out: outFlag,
     plot: plotFlag,
-    chart: flag.choice('chart', ['lines', 'heatmap', 'dots'], 'The kind of chart. Default: whichever fits the grid'),
+    chart: flag.choice(
+      'chart',
+      ['lines', 'heatmap', 'dots', 'trade'],
+      'Default: whichever fits. trade draws metrics against the second one',
+    ),
     ...labFlags,
   },
   async run(values, context) {

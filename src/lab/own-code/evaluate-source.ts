@@ -34,7 +34,7 @@ export async function evaluateSource(source: Source): Promise<Definitions> {
   }
   return {
     scenarios: scenarios.map((value) => marked<Scenario>(source, value, { summary: '', seed: 1, params: {} })),
-    mechanisms: mechanisms.map((value) => marked<Mechanism>(source, value, { summary: '' })),
+    mechanisms: mechanisms.map((value) => guarded(marked<Mechanism>(source, value, { summary: '' }))),
   };
 }
 
@@ -43,8 +43,44 @@ function marked<Definition>(source: Source, value: Fields, defaults: Partial<Def
     const rule = 'a letter and then up to 63 letters, digits, "_" or "-"';
     throw fault(source, `exports a definition whose name is ${JSON.stringify(value.name)}. A name is ${rule}`);
   }
-  // The prototype is kept, since a definition may be an instance of a class.
-  return Object.assign(Object.create(Object.getPrototypeOf(value)), defaults, value, { source_sha256: source.sha256 });
+  return { ...defaults, ...flattened(value), source_sha256: source.sha256 } as Definition;
+}
+
+/** A copy that can be spread, even of an instance of a class. Its methods still act on the original. */
+function flattened<Original extends object>(original: Original): Original {
+  const copy: Fields = {};
+  for (let layer = original; layer !== null && layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {
+    for (const key of Object.getOwnPropertyNames(layer)) {
+      const field = (original as Fields)[key];
+      if (key !== 'constructor') copy[key] = typeof field === 'function' ? field.bind(original) : field;
+    }
+  }
+  return copy as Original;
+}
+
+/** One NaN would spread through every score and show as nothing worse than `null`, so it is stopped where it starts. */
+function guarded(mechanism: Mechanism): Mechanism {
+  function checked(method: string, find: (place: number) => number, most: number): (place: number) => number {
+    return (place) => {
+      const value = find(place);
+      if (Number.isFinite(value) && value >= 0 && value <= most) return value;
+      const range = most === 1 ? 'from 0 to 1' : 'of 0 or more';
+      const rule = `It must give a number ${range}, also for rows and vacants that came after the weighing`;
+      throw new VacantError('bad_mechanism', `${method}(${place}) of ${mechanism.name} gave ${value}. ${rule}.`);
+    };
+  }
+  return {
+    ...mechanism,
+    weigh(basis) {
+      const weighing = flattened(mechanism.weigh(basis) ?? {});
+      if (typeof weighing.weightOf !== 'function') {
+        throw new VacantError('bad_mechanism', `weigh of ${mechanism.name} must return an object with weightOf(row).`);
+      }
+      weighing.weightOf = checked('weightOf', weighing.weightOf, Number.MAX_VALUE);
+      weighing.scoreOf &&= checked('scoreOf', weighing.scoreOf, 1);
+      return weighing;
+    },
+  };
 }
 
 async function importSource(source: Source): Promise<Fields> {

@@ -46,10 +46,55 @@ export function linesPlot(points: Point[], { xName, series, bounds }: Axes): Siz
     color: { domain: series, range: SERIES_COLOURS },
     marks: [
       Plot.ruleY(bounds, BOUND),
-      Plot.areaY(sorted, { x: 'x', y1: 'low', y2: 'high', fill: 'series', fillOpacity: 0.2 }),
-      Plot.line(sorted, { ...place, stroke: 'series', strokeWidth: 2 }),
+      Plot.areaY(sorted, { x: 'x', y1: 'low', y2: 'high', z: 'series', fill: 'series', fillOpacity: 0.2 }),
+      ...seriesLines(sorted, series, place),
       xs.length <= MAX_DOTS ? Plot.dot(sorted, { ...place, fill: 'series', r: 2.8, title: 'tip' }) : null,
       Plot.dot(sorted, { ...place, ...BEST_RING }),
+    ],
+  };
+}
+
+/** Later series are dashed, so that one which lies on another leaves it visible. */
+function seriesLines(points: readonly Point[], series: readonly string[], place: Plot.LineOptions): Plot.Markish[] {
+  return series.map((name, order) => {
+    const strokeDasharray = order === 0 ? undefined : `${Math.max(1, 9 - 2 * order)} 4`;
+    const own = points.filter((point) => point.series === name);
+    return Plot.line(own, { ...place, stroke: 'series', strokeWidth: 2, strokeDasharray });
+  });
+}
+
+/** A metric against another, cell by cell, with the interval of each as a cross. `across` is the other's points. */
+export function tradePlot(
+  points: Point[],
+  across: Point[],
+  { xName, series, bounds }: Axes,
+  xBounds: number[],
+): SizedPlot {
+  const pairs = points
+    .map((point, place) => ({ ...point, other: across[place]! }))
+    .sort((a, b) => Number(a.x) - Number(b.x) || 0);
+  type Pair = (typeof pairs)[number];
+  const place = { x: ({ other }: Pair) => other.mean, y: 'mean' };
+  const width = { x1: ({ other }: Pair) => other.low, x2: ({ other }: Pair) => other.high };
+  return {
+    width: WIDTH + 100,
+    height: HEIGHT + 70,
+    marginLeft: 52,
+    marginBottom: 42,
+    x: { label: xName, labelAnchor: 'center', labelArrow: 'none', nice: true, inset: 12 },
+    y: { label: null, grid: true, nice: true, ticks: 6, insetTop: 12 },
+    color: { domain: series, range: SERIES_COLOURS },
+    marks: [
+      Plot.ruleY(bounds, BOUND),
+      Plot.ruleX(xBounds, BOUND),
+      Plot.ruleX(pairs, { x: place.x, y1: 'low', y2: 'high', stroke: 'series' }),
+      Plot.ruleY(pairs, { y: 'mean', ...width, stroke: 'series' }),
+      ...seriesLines(pairs, series, place),
+      Plot.dot(pairs, { ...place, fill: 'series', r: 2.8, title: 'tip' }),
+      pairs.length <= MAX_DOTS * series.length
+        ? Plot.text(pairs, { ...place, text: ({ x }) => String(x), fill: 'series', dy: -14, fontSize: 10 })
+        : null,
+      Plot.dot(pairs, { ...place, ...BEST_RING }),
     ],
   };
 }
