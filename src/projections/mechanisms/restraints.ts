@@ -1,6 +1,9 @@
 import type { AnchorViews } from './anchor-views.ts';
 import type { Basis } from './mechanism.ts';
 
+/** The prior never takes all of the room, so no review is silenced. */
+const LEAST_ROOM = 0.1;
+
 /**
  * Two limits on what a target's reviewers can do together, which no discount on one pair can give: many identities
  * that each stay under suspicion still add up. Columns have two cells a target, for the pairs below the anchors' view
@@ -59,12 +62,18 @@ export class Restraints {
       pulls[side]! += weight * Math.abs(evidence.pairs.meanScore(pair) - views.mean[side >> 1]!);
     }
     const tethers = new Float64Array(this.caps.length).fill(1);
+    const priorTotal = params.factual_prior_alpha + params.factual_prior_beta;
+    const priorMean = params.factual_prior_alpha / priorTotal;
+    const priorSize = priorTotal / Math.max(params.caller_review_weight, Number.EPSILON);
     for (let side = 0; side < tethers.length; side++) {
       if (weights[side] === 0) continue;
       const count = views.count[side >> 1]!;
       const reach = params.tether * Math.sqrt(views.variance[side >> 1]!);
       // With this side scaled by f, the mean moves by (f·pull − other pull) / (count + f·weight + other weight).
-      const allowed = reach * (count + weights[side ^ 1]!) + pulls[side ^ 1]!;
+      const room = reach * (count + weights[side ^ 1]!) + pulls[side ^ 1]!;
+      // The prior already lifts a poor provider, and praise must not come on top of that.
+      const lift = side & 1 ? priorSize * Math.max(0, priorMean - views.mean[side >> 1]! - reach) : 0;
+      const allowed = Math.max(room - lift, LEAST_ROOM * room);
       const wanted = pulls[side]! - reach * weights[side]!;
       if (wanted > allowed) tethers[side] = allowed / wanted;
     }

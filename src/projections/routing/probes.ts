@@ -1,3 +1,4 @@
+import { isAwake } from '../../engine/rules/lifecycle.ts';
 import type { Vacant } from '../../engine/state.ts';
 import { DAY_MS } from '../../engine/time.ts';
 import { widened } from '../reputation/columns.ts';
@@ -22,7 +23,8 @@ const OWED = 4;
 const PAID_BY = 5;
 /** 0 if it is in no queue, or else `ROUTINE` or `URGENT`. */
 const QUEUED = 6;
-const CELLS = 7;
+const ANCHOR_AT = 7;
+const CELLS = 8;
 
 const ROUTINE = 1;
 const URGENT = 2;
@@ -30,17 +32,20 @@ const URGENT = 2;
 const REMEMBERED_REVIEWS = 8;
 /** A gap under this many standard deviations of one review adds up to nothing. */
 const SLACK = 0.5;
+/** Vacants that one spare probe looks through for an expired view. */
+const PATROL_STEPS = 8;
 
 /**
  * Whom the anchors should try next for themselves. It keeps a cumulative sum (Page's test) of how far other reviews lie
  * above and below the anchors' mean, so a few loud reviews or many mild ones both draw a probe. Nobody is penalised
- * here: the probe settles who was right.
+ * here: the probe settles who was right. Probes that no doubt needs renew the anchors' expired views.
  */
 export class Probes {
   private readonly world: World;
   private readonly rules: ProbeRules;
   private cells = new Float64Array(0);
   private rowsSeen = 0;
+  private patrolled = 0;
   /** Doubts that reviewers with real voice raised go first, so that free identities cannot crowd them out. */
   private readonly urgent = new Set<number>();
   private readonly routine = new Set<number>();
@@ -50,11 +55,11 @@ export class Probes {
     this.rules = rules;
   }
 
-  /** The provider to probe now, if any is in doubt. It counts as probed. */
+  /** The provider to probe now, if any needs it. It counts as probed. */
   take(): Vacant | undefined {
     this.catchUp();
     const queue = this.urgent.size > 0 ? this.urgent : this.routine;
-    if (queue.size === 0) return undefined;
+    if (queue.size === 0) return this.patrol();
     const target = queue.values().next().value!;
     const { cells } = this;
     const first = target * CELLS;
@@ -65,6 +70,25 @@ export class Probes {
       cells[first + QUEUED] = 0;
     }
     return this.world.conduct.records[target]!.vacant;
+  }
+
+  private patrol(): Vacant | undefined {
+    const { cells, world } = this;
+    const { records } = world.conduct;
+    const expiredBy = world.now - world.params.anchor_memory_days * DAY_MS;
+    for (let step = 0; step < PATROL_STEPS; step++) {
+      this.patrolled = (this.patrolled + 1) % records.length;
+      const first = this.patrolled * CELLS;
+      if (cells[first + ANCHOR_COUNT] === 0 || cells[first + ANCHOR_AT]! >= expiredBy) continue;
+      const { vacant } = records[this.patrolled]!;
+      if (this.isWorthProbing(vacant)) return vacant;
+    }
+    return undefined;
+  }
+
+  /** Probes are for those whose score wins calls. Fresh identities must not be able to farm them. */
+  private isWorthProbing(vacant: Vacant): boolean {
+    return vacant.halo !== null && isAwake(vacant) && !this.world.traffic.isNewcomer(vacant);
   }
 
   private catchUp(): void {
@@ -85,6 +109,7 @@ export class Probes {
       if (reviewer.isAnchor) {
         const count = Math.min(REMEMBERED_REVIEWS, ++cells[first + ANCHOR_COUNT]!);
         cells[first + ANCHOR_MEAN]! += (score - cells[first + ANCHOR_MEAN]!) / count;
+        cells[first + ANCHOR_AT] = evidence.at[row]!;
         continue;
       }
       const above = Math.max(0, cells[first + ABOVE]! + gap - slack);
@@ -100,9 +125,7 @@ export class Probes {
     const { cells, rules, world } = this;
     const first = target * CELLS;
     if (cells[first + QUEUED] === 0) {
-      // Probes are for those whose score wins calls. Fresh identities must not be able to farm them.
-      const { vacant } = world.conduct.records[target]!;
-      if (vacant.halo === null || world.traffic.isNewcomer(vacant)) return;
+      if (!this.isWorthProbing(world.conduct.records[target]!.vacant)) return;
       const memoryMs = world.params.anchor_memory_days * DAY_MS;
       const paidBy = Math.max(world.now, cells[first + PAID_BY]!) + (memoryMs * rules.batch) / rules.allowance;
       if (paidBy > world.now + memoryMs) return;
