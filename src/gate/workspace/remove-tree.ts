@@ -1,0 +1,20 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { lstatSync } from 'node:fs';
+
+async function succeeds(program: string, args: readonly string[]): Promise<boolean> {
+  const [code] = await once(spawn(program, args, { stdio: 'ignore', env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } }), 'exit');
+  return code === 0;
+}
+
+/** Gives the owner back every permission that an agent took away. `chmod -R` follows no link that it meets. */
+export async function reclaim(folder: string): Promise<void> {
+  if (lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) await succeeds('chmod', ['-R', 'u+rwX', folder]);
+}
+
+/** Node's own removal takes three times as long as `rm`, and fails on a tree deeper than the longest path. */
+export async function removeTree(folder: string): Promise<void> {
+  if (await succeeds('rm', ['-rf', folder])) return;
+  await reclaim(folder);
+  await succeeds('rm', ['-rf', folder]);
+}
