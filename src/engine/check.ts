@@ -3,6 +3,7 @@ import { type Refusal, refuse } from './refusal.ts';
 import { checkConsent, checkConsentsGiven, checkNewborn } from './rules/births.ts';
 import { checkAnswer, checkRequest } from './rules/calls.ts';
 import { checkApproval, checkGraduation } from './rules/closed-children.ts';
+import { checkGateStep } from './rules/gate-run.ts';
 import { checkImportedRating, checkImportedUser } from './rules/imports.ts';
 import { checkAwake, checkHalo, checkHeartbeat, checkRevival, checkWithdrawal, statusAt } from './rules/lifecycle.ts';
 import { checkWrapping } from './rules/received.ts';
@@ -71,6 +72,13 @@ export function checkAuthored(
       return checkRevival(state.rules, author, event);
     case 'vacant.sunk':
       return undefined;
+    case 'gate.opened':
+    case 'gate.attempted':
+    case 'gate.failed':
+    case 'gate.applied':
+    case 'gate.decided':
+    case 'gate.undone':
+      return checkGateStep(author, event);
     case 'user.imported':
       return checkImportedUser(state, event);
     case 'rating.imported':

@@ -1,4 +1,5 @@
 /** The vocabulary of log format 1. Field names here are the names on disk. */
+import type { GateEvent } from './gate-events.ts';
 
 /** A vacant's identity: the did:key of its Ed25519 public key. */
 export type VacantId = string;
@@ -36,7 +37,7 @@ export const STYLE_FEATURE_COUNT = 16;
 /** One response's style features, `null` where a feature could not be measured. */
 export type StyleVector = (number | null)[];
 
-interface Authored<Type extends string> {
+export interface Authored<Type extends string> {
   type: Type;
   by: VacantId;
   /** The author's own count, from 0. */
@@ -168,7 +169,8 @@ export type VacantEvent =
   | StyleObserved
   | AttestationGiven
   | UserImported
-  | RatingImported;
+  | RatingImported
+  | GateEvent;
 
 /** Another vacant's signed event, copied into a live log. `at` is when the log's owner received it. */
 export interface Received {

@@ -2,6 +2,7 @@ import type { Entry, VacantEvent } from './events.ts';
 import { applyBirth, applyConsent } from './rules/births.ts';
 import { applyAnswer, applyRequest } from './rules/calls.ts';
 import { applyApproval, applyGraduation } from './rules/closed-children.ts';
+import { applyGateStep } from './rules/gate-run.ts';
 import { applyImportedUser } from './rules/imports.ts';
 import { applyHalo, applyHeartbeat, applyRevival, applySinking, applyWithdrawal } from './rules/lifecycle.ts';
 import { noteNonce } from './rules/nonces.ts';
@@ -72,6 +73,14 @@ function applyEvent(state: State, event: VacantEvent): Vacant {
       break;
     case 'vacant.sunk':
       applySinking(author, at);
+      break;
+    case 'gate.opened':
+    case 'gate.attempted':
+    case 'gate.failed':
+    case 'gate.applied':
+    case 'gate.decided':
+    case 'gate.undone':
+      applyGateStep(author, event);
       break;
     case 'user.imported':
       applyImportedUser(state, author, event);

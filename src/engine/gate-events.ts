@@ -19,7 +19,14 @@ export const BUDGETS = ['timeout', 'max_requests', 'max_tokens', 'change_size'] 
 export type Budget = (typeof BUDGETS)[number];
 
 /** What can stop a run from outside its attempts. */
-export const FAULTS = ['fence_unavailable', 'fence_probe_failed', 'agent_not_started', 'interrupted', 'gate_error'] as const;
+export const FAULTS = [
+  'fence_unavailable',
+  'fence_probe_failed',
+  'check_not_found',
+  'agent_not_started',
+  'interrupted',
+  'gate_error',
+] as const;
 export type Fault = (typeof FAULTS)[number];
 
 export const REFUSAL_REASONS = [

@@ -54,6 +54,8 @@ export const REFUSALS = {
   already_attested: 'a vacant vouches for another at most once a day',
   bad_score: 'a review needs a known source and at least one score, and scores lie from 0 to 1',
   bad_style: 'a style vector has 16 features, each null or from -1000 to 1000',
+  gate_out_of_order: 'a gated run opens once, makes its attempts, applies or fails, and is decided, in that order',
+  false_verdict: "the verdict, or the applying of the change, does not follow from the run's attempts",
 } as const;
 
 export type RefusalName = keyof typeof REFUSALS;

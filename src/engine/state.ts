@@ -1,4 +1,5 @@
 import type { BirthPath, HaloPublished, Profile, SpawnConsented, VacantId } from './events.ts';
+import type { GateEvent } from './gate-events.ts';
 import { resolveParams, type Settings } from './params.ts';
 import { RULE_PARAMS, type RuleParams } from './rule-params.ts';
 
@@ -32,6 +33,8 @@ export interface Dealings {
   staleBeatTimes: number[];
   peerReviewTimes: Map<VacantId, number[]>;
   attestedAt: Map<VacantId, number>;
+  /** Present once this vacant, which is then a gated run, has opened. */
+  gateEvents?: GateEvent[];
 }
 
 export interface Vacant {

@@ -107,6 +107,7 @@ const ENTRIES = [
   ['missing_consent', closed, 'spawn.consented', (event) => ({ ...event, child: nobody.id })],
   ['not_imported', [], 'vacant.born', ({ by }) => ({ type: 'user.imported', by, seq: 0, at: 0, label: 'ada' })],
   ['born_in_import', [], 'vacant.born', (event) => event, { imported: true }],
+  ['gate_out_of_order', ada.heartbeat(), 'heartbeat', ({ by, seq, at }) => ({ type: 'gate.undone', by, seq, at })],
   ['not_log_owner', [], 'vacant.born', (event) => event, { owner: ada.id }],
 ];
 
@@ -166,8 +167,21 @@ test.each(ENTRIES)('%s refuses an altered log', (name, action, type, alter, opti
   expect(refusals.find(Boolean)?.refused).toBe(name);
 });
 
+test('false_verdict refuses a delivery that no attempt supports', () => {
+  const referee = new Referee();
+  const run = [
+    runHistory(ada.create()).events[0],
+    eventOf(ada, 1, 'gate.opened', { check: 'true' }),
+    eventOf(ada, 2, 'gate.failed', { fault: 'interrupted' }),
+    eventOf(ada, 3, 'gate.decided', { verdict: 'delivered', reason: 'check_passed', level: null }),
+  ];
+  expect(run.map((event) => referee.admit(event)?.refused)).toEqual([undefined, undefined, undefined, 'false_verdict']);
+});
+
 test('every refusal is provoked', () => {
-  const provoked = new Set([...COMMANDS, ...ENTRIES, ...RECEIVED].map(([name]) => name)).add('wrong_recipient');
+  const provoked = new Set([...COMMANDS, ...ENTRIES, ...RECEIVED].map(([name]) => name))
+    .add('wrong_recipient')
+    .add('false_verdict');
   expect(Object.keys(REFUSALS).filter((name) => !provoked.has(name))).toEqual([]);
 });
 

@@ -14,6 +14,7 @@ import {
   type VacantEvent,
 } from '../events.ts';
 import { base64Of, digest } from './binary-shapes.ts';
+import { GATE_EVENTS } from './gate-shapes.ts';
 import {
   choice,
   count,
@@ -99,6 +100,7 @@ const events: Variants<VacantEvent> = {
   'adoption.reported': { ...authored, answer: CITATION, adopted: flag },
   'style.observed': { ...authored, answer: CITATION, features: list(nullable(number)) },
   'attestation.given': { ...authored, subject: id },
+  ...GATE_EVENTS,
   'user.imported': { ...authored, label: text },
   'rating.imported': { ...authored, subject: id, score: number },
 };

@@ -26,5 +26,7 @@ export function checkGateStep(run: Vacant, event: GateEvent): Refusal | undefine
 }
 
 export function applyGateStep(run: Vacant, event: GateEvent): void {
-  dealingsOf(run).gateEvents.push(event);
+  const dealings = dealingsOf(run);
+  dealings.gateEvents ??= [];
+  dealings.gateEvents.push(event);
 }

@@ -129,7 +129,11 @@ class Move {
     }
     this.clearStaged();
     const folders = [...new Set(changes.map(({ path }) => parentOf(path)))];
-    await syncAll(folders.filter((folder) => this.#current(folder)?.kind === 'folder').map((folder) => locate(this.#workspace, folder)));
+    await syncAll(
+      folders
+        .filter((folder) => this.#current(folder)?.kind === 'folder')
+        .map((folder) => locate(this.#workspace, folder)),
+    );
     return [...skipped];
   }
 

@@ -1,4 +1,14 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
@@ -34,7 +44,9 @@ const CHANGE_FILE = 'change.json';
 export function fileChanges(changes: readonly PathChange[]): FileChange[] {
   return changes.flatMap(({ path, before, after }): FileChange[] => {
     if (!hasContent(before) && !hasContent(after)) return [];
-    return [{ path: pathText(path), change: !hasContent(before) ? 'added' : hasContent(after) ? 'modified' : 'deleted' }];
+    return [
+      { path: pathText(path), change: !hasContent(before) ? 'added' : hasContent(after) ? 'modified' : 'deleted' },
+    ];
   });
 }
 
@@ -81,10 +93,11 @@ export function storeChange(folder: string, found: readonly PathChange[], source
     const copied = sources.files.get(path)!;
     if (copied.pack === -1) keepFrom(sources.workspace, path, before);
     else if (!existsSync(contentPath(folder, before))) {
- writeFileSync(contentPath(folder, before), unpack(sources.packs, copied), { mode: 0o600 });
-}
+      writeFileSync(contentPath(folder, before), unpack(sources.packs, copied), { mode: 0o600 });
+    }
   }
-  const bare = (item: Version | null): Version | null => item && { kind: item.kind, digest: item.digest, mode: item.mode };
+  const bare = (item: Version | null): Version | null =>
+    item && { kind: item.kind, digest: item.digest, mode: item.mode };
   const changes = found.map(({ path, before, after }) => ({ path, before: bare(before), after: bare(after) }));
   realDisk.create(join(folder, CHANGE_FILE), Buffer.from(JSON.stringify({ version: 1, changes })));
   return { folder, changes };

@@ -29,7 +29,11 @@ export function simpleCommands(script: string): string[][] {
 }
 
 /** `read` gives the text of a file in the project as it was, by its path from the root. */
-export function defineCheck(check: string, workspace: string, read: (path: string) => string | undefined): CheckDefinition {
+export function defineCheck(
+  check: string,
+  workspace: string,
+  read: (path: string) => string | undefined,
+): CheckDefinition {
   const definition: CheckDefinition = { files: new Set(), scripts: new Set(['test']), words: new Set() };
   const followed = new Set<string>();
 
@@ -54,7 +58,12 @@ export function defineCheck(check: string, workspace: string, read: (path: strin
   function follow(script: string, start: string): void {
     let folder = start;
     for (const words of simpleCommands(script)) {
-      const [program = '', ...rest] = words.slice(Math.max(0, words.findIndex((word) => !WRAPPER.test(word))));
+      const [program = '', ...rest] = words.slice(
+        Math.max(
+          0,
+          words.findIndex((word) => !WRAPPER.test(word)),
+        ),
+      );
       const name = posix.basename(program);
       for (const word of words) definition.words.add(posix.basename(word));
       if (name === 'cd') folder = posix.join(folder, rest[0] ?? '.');

@@ -28,7 +28,9 @@ export function detectCheck(workspace: string): string | undefined {
   if (has('Cargo.toml')) return 'cargo test --no-fail-fast';
   if (has('go.mod')) return 'go test -v ./...';
   const namesPytest = ['pyproject.toml', 'setup.cfg', 'tox.ini'].some((name) => text(name).includes('pytest'));
-  const hasPythonTests = ['.', 'tests', 'test'].some((folder) => holds(folder, /^test_.*\.py$|_test\.py$|^conftest\.py$/));
+  const hasPythonTests = ['.', 'tests', 'test'].some((folder) =>
+    holds(folder, /^test_.*\.py$|_test\.py$|^conftest\.py$/),
+  );
   if (namesPytest || hasPythonTests || has('pytest.ini')) {
     const environment = ['.venv', 'venv'].find((folder) => has(`${folder}/bin/python`));
     return `${environment ? `${environment}/bin/python` : 'python3'} -m pytest -q`;

@@ -53,7 +53,15 @@ const SHARED_FILES: readonly (readonly [RegExp, Extract])[] = [
   [/^package\.json$/, testPartOfPackage],
   [/^pyproject\.toml$/, (text) => pick(tomlOf(text).tool, ['pytest', 'tox', 'coverage'])],
   [/^Cargo\.toml$/, (text) => text?.match(/^\s*(?:harness|test|doctest|autotests)\s*=.*/gm) ?? null],
-  [/^setup\.cfg$/, (text) => text?.split(/^(?=\[)/m).filter((section) => /^\[(?:tool:)?pytest/.test(section)).join('').trim() ?? ''],
+  [
+    /^setup\.cfg$/,
+    (text) =>
+      text
+        ?.split(/^(?=\[)/m)
+        .filter((section) => /^\[(?:tool:)?pytest/.test(section))
+        .join('')
+        .trim() ?? '',
+  ],
   [/^vite\.config\./, (text, { words }) => (words.has('vitest') || /\btest\s*:/.test(text ?? '') ? text : undefined)],
 ];
 
@@ -80,7 +88,8 @@ function testPartOfPackage(text: string | undefined, { scripts }: CheckDefinitio
 export function protectedChanges(stored: StoredChange, { protect, allowChange, definition }: Protection): string[] {
   const [added, allowed] = [patterns(protect), patterns(allowChange)];
   const recipes = Object.entries(RECIPES).filter(([program]) => definition.words.has(program));
-  const textOf = (item: Item | null): string | undefined => (hasContent(item) ? contentOf(stored, item)?.toString() : undefined);
+  const textOf = (item: Item | null): string | undefined =>
+    hasContent(item) ? contentOf(stored, item)?.toString() : undefined;
 
   function isProtected({ path: bytes, before, after }: PathChange): boolean {
     const path = pathText(bytes);

@@ -39,7 +39,12 @@ export async function runCheck(fence: Fence, copy: WorkingCopy, spec: CheckSpec)
   spec.signal?.throwIfAborted();
   const { code, stopped, output } = result;
   return {
-    result: { exit_code: code, timed_out: timedOut && stopped, ...counter.counts(), output_sha256: hash('sha256', output) },
+    result: {
+      exit_code: code,
+      timed_out: timedOut && stopped,
+      ...counter.counts(),
+      output_sha256: hash('sha256', output),
+    },
     output,
   };
 }

@@ -10,7 +10,10 @@ type Tally = { tests?: number; skipped?: number };
 
 /** Adds up the numbers that stand before any of these words. */
 function sumBefore(text: string, words: string): number {
-  return [...text.matchAll(new RegExp(`(\\d+) (?:${words})\\b`, 'g'))].reduce((sum, [, count]) => sum + Number(count), 0);
+  return [...text.matchAll(new RegExp(`(\\d+) (?:${words})\\b`, 'g'))].reduce(
+    (sum, [, count]) => sum + Number(count),
+    0,
+  );
 }
 
 function byWords(ran: string, skipped: string): (line: string) => Tally {
@@ -27,7 +30,10 @@ const SUMMARIES: readonly (readonly [RegExp, (line: string) => Tally])[] = [
   [/^[#ℹ] tests \d+$/, (line) => ({ tests: first(line) })],
   [/^[#ℹ] (?:skipped|skip|todo) \d+$/, (line) => ({ skipped: first(line) })],
   // Vitest and Jest
-  [/^Tests:? +\d+ (?:passed|failed|skipped|todo|total|expected)/, byWords('passed|failed|expected fail', 'skipped|todo')],
+  [
+    /^Tests:? +\d+ (?:passed|failed|skipped|todo|total|expected)/,
+    byWords('passed|failed|expected fail', 'skipped|todo'),
+  ],
   [/^(?:No test files found|No tests found|Tests +no tests$)/, none],
   // Mocha and Bun
   [/^\d+ (?:passing \(\d+\w+\)|failing|pending|pass|fail|skip)$/, byWords('passing|failing|pass|fail', 'pending|skip')],
@@ -63,7 +69,8 @@ const SUMMARIES: readonly (readonly [RegExp, (line: string) => Tally])[] = [
 const UNCOUNTED = /^(?:ok|FAIL)\s+\S+\s+(?:\d[\d.]*s|\(cached\))(?:\s+coverage: .*)?$/;
 
 /** The runner did not get to every test, so its skips are no yardstick for a later run. */
-const CUT_SHORT = /^!+ (?:Interrupted: \d+ errors?|stopping after \d+)|^⎯+ Failed Suites \d|^● Test suite failed to run/;
+const CUT_SHORT =
+  /^!+ (?:Interrupted: \d+ errors?|stopping after \d+)|^⎯+ Failed Suites \d|^● Test suite failed to run/;
 
 const MAX_SUMMARY_LENGTH = 300;
 

@@ -43,7 +43,9 @@ export function explainCalls(records: readonly ProxyRecord[], readHook: HookRead
       return 'prompt';
     }
     const left = [...reported];
-    const matched = answers.every(({ id, name }) => take(left, (tool) => (tool.id === null ? tool.name === name : tool.id === id)));
+    const matched = answers.every(({ id, name }) =>
+      take(left, (tool) => (tool.id === null ? tool.name === name : tool.id === id)),
+    );
     if (matched) reported = left;
     return matched ? 'tool' : null;
   }

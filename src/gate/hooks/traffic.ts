@@ -14,7 +14,12 @@ export function fewNames(names: readonly string[]): string[] {
 /** `null` when none of them was measured. */
 export function sumMeasured(values: readonly (number | null)[]): number | null {
   const measured = values.filter((value) => value !== null);
-  return measured.length === 0 ? null : Math.min(measured.reduce((sum, value) => sum + value), Number.MAX_SAFE_INTEGER);
+  return measured.length === 0
+    ? null
+    : Math.min(
+        measured.reduce((sum, value) => sum + value),
+        Number.MAX_SAFE_INTEGER,
+      );
 }
 
 export function trafficOf(

@@ -14,6 +14,7 @@ export function publicKeyPem(publicKey: Uint8Array): string {
 export function parsePublicKey(text: string): string | undefined {
   if (isDidKey(text.trim())) return text.trim();
   const der = fromBase64(/-----BEGIN PUBLIC KEY-----([^-]*)-----END/.exec(text)?.[1]?.replace(/\s/g, '') ?? '');
-  const isEd25519 = der?.length === PREFIX.length + PUBLIC_KEY_BYTES && equalBytes(der.subarray(0, PREFIX.length), PREFIX);
+  const isEd25519 =
+    der?.length === PREFIX.length + PUBLIC_KEY_BYTES && equalBytes(der.subarray(0, PREFIX.length), PREFIX);
   return isEd25519 ? toDidKey(der.subarray(PREFIX.length)) : undefined;
 }

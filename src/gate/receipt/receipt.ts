@@ -48,7 +48,10 @@ export function verifyReceipt(text: string, trusted: readonly string[], crypto: 
   const message = preAuthenticationEncoding(envelope.payloadType, payload);
   const signedBy = (id: unknown): boolean => {
     const key = typeof id === 'string' ? fromDidKey(id) : undefined;
-    return key !== undefined && envelope.signatures.some(({ sig }) => crypto.verify(decodeField(sig) ?? utf8(''), message, key));
+    return (
+      key !== undefined &&
+      envelope.signatures.some(({ sig }) => crypto.verify(decodeField(sig) ?? utf8(''), message, key))
+    );
   };
   const signer = trusted.find(signedBy);
   if (signer === undefined) {
@@ -58,10 +61,15 @@ export function verifyReceipt(text: string, trusted: readonly string[], crypto: 
       : failed('unknown_key', `it is signed by ${stranger}, which is not a trusted key`);
   }
   const statement = Object(parseJson(new TextDecoder().decode(payload))) as Statement;
-  if (envelope.payloadType !== PAYLOAD_TYPE || statement._type !== STATEMENT_TYPE || statement.predicateType !== PREDICATE_TYPE) {
+  if (
+    envelope.payloadType !== PAYLOAD_TYPE ||
+    statement._type !== STATEMENT_TYPE ||
+    statement.predicateType !== PREDICATE_TYPE
+  ) {
     return failed('unknown_format', `it is not a statement of type ${PREDICATE_TYPE}; a later release may read it`);
   }
-  if (!followsFromEvents(statement, crypto)) return failed('false_verdict', 'its verdict does not follow from its events');
+  if (!followsFromEvents(statement, crypto))
+    return failed('false_verdict', 'its verdict does not follow from its events');
   return { ok: true, signer, statement };
 }
 
@@ -69,7 +77,11 @@ function followsFromEvents({ predicate }: Statement, crypto: Crypto): boolean {
   try {
     const { events, log } = predicate;
     for (const event of events) checkShape(EVENT, event);
-    return events[0]?.type === 'gate.opened' && sameJudgement(predicate, judge(events)) && verifyCheckpoint(crypto, log.key, log);
+    return (
+      events[0]?.type === 'gate.opened' &&
+      sameJudgement(predicate, judge(events)) &&
+      verifyCheckpoint(crypto, log.key, log)
+    );
   } catch {
     return false;
   }

@@ -1,4 +1,12 @@
-import type { Channel, CheckResult, Enforcement, GateEvent, GateOpened, Judgement, Level } from '../../engine/gate-events.ts';
+import type {
+  Channel,
+  CheckResult,
+  Enforcement,
+  GateEvent,
+  GateOpened,
+  Judgement,
+  Level,
+} from '../../engine/gate-events.ts';
 import { attemptsIn, isFenced, judge } from '../../engine/rules/gate-verdict.ts';
 import type { SignedCheckpoint } from '../../log/checkpoint.ts';
 import { sumMeasured } from '../hooks/traffic.ts';
@@ -40,7 +48,12 @@ export interface RunSummary extends Judgement {
   tree_before: string | null;
   tree_after: string | null;
   patch_sha256: string | null;
-  check: { command: string | null; suite_sha256: string | null; baseline: CheckResult | null; result: CheckResult | null };
+  check: {
+    command: string | null;
+    suite_sha256: string | null;
+    baseline: CheckResult | null;
+    result: CheckResult | null;
+  };
   coverage: Coverage;
   allowed_hosts: string[];
   tunnels: string[];
@@ -68,7 +81,8 @@ function throughout(findings: readonly (boolean | null)[]): boolean | null {
 }
 
 export function summarise(events: readonly GateEvent[]): RunSummary {
-  const { run_id, channel, enforcement, agent, upstreams, allowed_hosts, read_paths, check, suite_sha256 } = events[0] as GateOpened;
+  const { run_id, channel, enforcement, agent, upstreams, allowed_hosts, read_paths, check, suite_sha256 } =
+    events[0] as GateOpened;
   const attempts = attemptsIn(events);
   const last = attempts.at(-1);
   const traffic = attempts.map((attempt) => attempt.traffic);
@@ -98,7 +112,9 @@ export function summarise(events: readonly GateEvent[]): RunSummary {
       key_unreadable: throughout(attempts.map(({ fence }) => fence.key_unreadable)),
       hook_probe_fired: throughout(traffic.map(({ hook_probe }) => hook_probe)),
       calls_explained: throughout(
-        traffic.map(({ requests_unexplained: left, requests_seen }) => (left === null || !requests_seen ? null : left === 0)),
+        traffic.map(({ requests_unexplained: left, requests_seen }) =>
+          left === null || !requests_seen ? null : left === 0,
+        ),
       ),
       no_tunnel_used: throughout(
         attempts.map((attempt) => (attempt.traffic.tunnels.length > 0 ? false : isFenced(attempt) || null)),

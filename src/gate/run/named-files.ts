@@ -22,5 +22,7 @@ export function filesNamedIn(words: readonly string[], { workspace, home, suite 
       return false;
     }
   }
-  return [...new Set(words.filter((word) => word.includes('/')).map((word) => resolve(workspace, word)))].filter(isOpen);
+  return [...new Set(words.filter((word) => word.includes('/')).map((word) => resolve(workspace, word)))].filter(
+    isOpen,
+  );
 }

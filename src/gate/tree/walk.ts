@@ -30,7 +30,12 @@ export interface Scope {
 export const DEPENDENCY_FOLDERS: ReadonlySet<string> = new Set(['node_modules', '.venv', 'venv', '.tox', '.nox']);
 
 /** Stale bytecode can stand in for a source file, so these are not even copied. */
-export const CACHE_FOLDERS: ReadonlySet<string> = new Set(['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache']);
+export const CACHE_FOLDERS: ReadonlySet<string> = new Set([
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+]);
 
 export const MAX_TREE_PATHS = 2_000_000;
 
@@ -69,7 +74,13 @@ export function* walk(root: string, scope: Scope, enter: (folder: Listed) => boo
     for (const entry of entries) {
       const path = childOf(folder, entry.name);
       if (scope.absent.has(path)) continue;
-      const type = entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : entry.isSymbolicLink() ? 'link' : 'special';
+      const type = entry.isFile()
+        ? 'file'
+        : entry.isDirectory()
+          ? 'folder'
+          : entry.isSymbolicLink()
+            ? 'link'
+            : 'special';
       if (isGitName(entry.name)) {
         listing.push({ path, type, ignored: true });
         continue;
@@ -103,7 +114,8 @@ function openFolder(
     return { entries, ignoring: withRules(inherited, rules) };
   } catch (error) {
     // A database's data folder, say, which belongs to another user and to no tree.
-    if (inherited === 'all' && (error as NodeJS.ErrnoException).code === 'EACCES') return { entries: [], ignoring: 'all' };
+    if (inherited === 'all' && (error as NodeJS.ErrnoException).code === 'EACCES')
+      return { entries: [], ignoring: 'all' };
     throw fileError(error, 'read', `${root}/${pathText(folder)}`);
   }
 }

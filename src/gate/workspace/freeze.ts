@@ -53,7 +53,8 @@ async function survey(copy: WorkingCopy): Promise<Survey> {
     for (const listed of listing) {
       if (isStray(listed)) result.strays.push(listed.path);
       else if (listed.type === 'folder') note(listed, FOLDER);
-      else if (mountPoints.has(listed.path)) note(listed, listed.type === 'file' ? SPECIAL : { ...SPECIAL, kind: 'link' });
+      else if (mountPoints.has(listed.path))
+        note(listed, listed.type === 'file' ? SPECIAL : { ...SPECIAL, kind: 'link' });
       else present.push(listed);
     }
   }
@@ -109,7 +110,8 @@ export async function freeze(copy: WorkingCopy): Promise<Frozen> {
     if (counts) changes.set(path, { path, before: before ?? null, after: after ?? null });
     else reverted.push(path);
   }
-  for (const [path, item] of found) compare(path, copy.files.get(path) ?? (copy.folders.has(path) ? FOLDER : undefined), item);
+  for (const [path, item] of found)
+    compare(path, copy.files.get(path) ?? (copy.folders.has(path) ? FOLDER : undefined), item);
   for (const [path, item] of copy.files) if (!found.has(path)) compare(path, item, undefined);
   for (const path of copy.folders) if (!found.has(path)) compare(path, FOLDER, undefined);
 
@@ -166,10 +168,13 @@ async function restore(
 /** Nothing is mounted where the agent may have left a link, and the check gets a repository that it never touched. */
 async function renewMountPoints(copy: WorkingCopy, found: Map<BytePath, Item>): Promise<void> {
   const { root, workspace, repository, suite } = copy;
-  copy.borrowed = copy.borrowed.filter(({ path, type }) => found.get(path)?.kind === (type === 'folder' ? 'folder' : 'special'));
+  copy.borrowed = copy.borrowed.filter(
+    ({ path, type }) => found.get(path)?.kind === (type === 'folder' ? 'folder' : 'special'),
+  );
   const suiteInside = suite && pathInside(workspace, suite);
   const inTheWay = ancestorsOf(suiteInside ?? '').find((path) => (found.get(path)?.kind ?? 'folder') !== 'folder');
-  if (inTheWay !== undefined) throw new VacantError('suite_displaced', 'The agent replaced a folder above the held-out suite.');
+  if (inTheWay !== undefined)
+    throw new VacantError('suite_displaced', 'The agent replaced a folder above the held-out suite.');
   if (lstatSync(join(root, '.git'), { throwIfNoEntry: false })) await removeTree(join(root, '.git'));
   if (repository !== undefined) writePrivateGit(root, repository, copy.fence.relocates);
 }

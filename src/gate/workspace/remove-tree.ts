@@ -3,7 +3,10 @@ import { once } from 'node:events';
 import { lstatSync } from 'node:fs';
 
 async function succeeds(program: string, args: readonly string[]): Promise<boolean> {
-  const [code] = await once(spawn(program, args, { stdio: 'ignore', env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } }), 'exit');
+  const [code] = await once(
+    spawn(program, args, { stdio: 'ignore', env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } }),
+    'exit',
+  );
   return code === 0;
 }
 

@@ -3,7 +3,16 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../net/proxy/providers.ts';
 import type { Fence, Mount } from '../fence/fence.ts';
-import { type BytePath, isWithin, locate, nameOf, parentOf, pathInside, pathText, toBytePath } from '../tree/byte-path.ts';
+import {
+  type BytePath,
+  isWithin,
+  locate,
+  nameOf,
+  parentOf,
+  pathInside,
+  pathText,
+  toBytePath,
+} from '../tree/byte-path.ts';
 import type { CopiedItem } from '../tree/file-jobs.ts';
 import { type FilePool, failureError } from '../tree/file-pool.ts';
 import { type Item, NO_DIGEST, type Tree } from '../tree/tree.ts';
@@ -24,7 +33,9 @@ export interface CopyOptions {
   allowChange: readonly string[];
   /** Secrets that the agent may have after all. */
   read: readonly string[];
+  /** Where the held-out suite lies, and the private copy of it that checks see there. */
   suite?: string;
+  suiteCopy?: string;
 }
 
 export interface WorkingCopy extends CopyOptions {
