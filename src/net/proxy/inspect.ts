@@ -20,7 +20,7 @@ export class LimitedCopy {
   add(chunk: Uint8Array): void {
     this.#bytes += chunk.length;
     if (this.#bytes > MAX_INSPECTED_BYTES) this.#chunks = undefined;
-    this.#chunks?.push(chunk);
+    this.#chunks?.push(Buffer.from(chunk));
   }
 
   text(encoding: string | null): string | undefined {

@@ -24,15 +24,16 @@ export interface Findings extends Inspection {
   finished: boolean;
 }
 
-export interface Report {
-  bytes: number;
-  findings: [id: number, findings: Findings][];
-}
+/** The answer to a batch, whose bytes are then free. */
+export type Report = [id: number, findings: Findings][];
 
-const BATCH_BYTES = 512 << 10;
 const BATCH_MS = 20;
+const SLAB_BYTES = 512 << 10;
 /** Past this, the relay waits for the disk. */
-const MAX_BACKLOG_BYTES = 8 << 20;
+const MAX_SLABS_SENT = 24;
+
+/** Chunks are copied into shared memory that is used again: holding on to them made collection the main cost. */
+const newSlab = (): Uint8Array => new Uint8Array(new SharedArrayBuffer(SLAB_BYTES));
 
 /** Hashes, stores and reads bodies on another thread, so that none of it delays a call. */
 export class Recorder {
@@ -41,16 +42,17 @@ export class Recorder {
   readonly #worker: Worker;
   readonly #awaited = new Map<number, (findings: Findings | undefined) => void>();
   #steps: Step[] = [];
-  #chunks: Uint8Array[] = [];
-  #batch_bytes = 0;
-  #backlog_bytes = 0;
+  #slab = newSlab();
+  #used = 0;
+  readonly #sent: Uint8Array[] = [];
+  readonly #spare: Uint8Array[] = [];
   #timer: NodeJS.Timeout | undefined;
   #waiting: (() => void)[] = [];
 
   constructor(folder: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // A small young generation is collected often, which frees the chunks that have been written.
-    const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+    // Left alone, the young generation keeps growing during a long stream.
+    const resourceLimits = { maxYoungGenerationSizeMb: 6 };
     this.#worker = new Worker(workerUrl('recorder'), { workerData: folder, execArgv: [], resourceLimits });
     this.#worker.setMaxListeners(0).on('message', (report: Report) => this.#receive(report));
     this.#worker.on('error', (cause) => {
@@ -66,12 +68,16 @@ export class Recorder {
   }
 
   /** Returns false when the sender should wait for `whenDrained`. */
-  write(id: number, step: 'request' | 'response', chunk: Uint8Array): boolean {
-    this.note({ id, step, length: chunk.length });
-    this.#chunks.push(chunk);
-    this.#batch_bytes += chunk.length;
-    if (this.#batch_bytes >= BATCH_BYTES) this.flush();
-    return this.#backlog_bytes < MAX_BACKLOG_BYTES || this.failure !== undefined;
+  write(id: number, step: 'request' | 'response', chunk: Buffer): boolean {
+    if (this.failure) return true;
+    for (let offset = 0; offset < chunk.length; ) {
+      const length = chunk.copy(this.#slab, this.#used, offset);
+      this.note({ id, step, length });
+      offset += length;
+      this.#used += length;
+      if (this.#used === SLAB_BYTES) this.flush();
+    }
+    return this.#sent.length < MAX_SLABS_SENT;
   }
 
   whenDrained(resume: () => void): void {
@@ -88,19 +94,12 @@ export class Recorder {
   flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (this.#steps.length === 0) return;
-    // Memory of its own, not a slice of the shared pool, so that it can be handed over without a second copy.
-    const bytes = Buffer.allocUnsafeSlow(this.#batch_bytes);
-    let offset = 0;
-    for (const chunk of this.#chunks) {
-      bytes.set(chunk, offset);
-      offset += chunk.length;
-    }
-    this.#backlog_bytes += offset;
-    this.#worker.postMessage({ steps: this.#steps, bytes } satisfies Batch, [bytes.buffer as ArrayBuffer]);
+    if (this.#steps.length === 0 || this.failure) return;
+    this.#worker.postMessage({ steps: this.#steps, bytes: this.#slab } satisfies Batch);
+    this.#sent.push(this.#slab);
+    this.#slab = this.#spare.pop() ?? newSlab();
     this.#steps = [];
-    this.#chunks = [];
-    this.#batch_bytes = 0;
+    this.#used = 0;
   }
 
   /** Resolves once every exchange that has ended so far is recorded. */
@@ -116,13 +115,13 @@ export class Recorder {
     await this.#worker.terminate();
   }
 
-  #receive({ bytes, findings }: Report): void {
-    this.#backlog_bytes -= bytes;
-    for (const [id, found] of findings) {
+  #receive(report: Report): void {
+    this.#spare.push(this.#sent.shift()!);
+    for (const [id, found] of report) {
       const done = this.#awaited.get(id)!;
       this.#awaited.delete(id);
       done(found);
     }
-    if (this.#backlog_bytes < MAX_BACKLOG_BYTES) for (const resume of this.#waiting.splice(0)) resume();
+    if (this.#sent.length < MAX_SLABS_SENT) for (const resume of this.#waiting.splice(0)) resume();
   }
 }

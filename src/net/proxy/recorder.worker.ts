@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PROTOCOLS } from '../protocols/protocols.ts';
 import { StoredBody } from './body-store.ts';
@@ -13,11 +14,14 @@ interface Open {
   inspector?: ResponseInspector;
 }
 
+// Recording gives way to relaying when cores are short. Only Linux keeps a priority for each thread.
+if (process.platform === 'linux') setPriority(Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW));
+
 const folder: string = workerData;
 const exchanges = new Map<number, Open>();
 
 parentPort!.on('message', ({ steps, bytes }: Batch) => {
-  const report: Report = { bytes: bytes.length, findings: [] };
+  const report: Report = [];
   let offset = 0;
   for (const step of steps) {
     if (step.step === 'open') {
@@ -30,7 +34,7 @@ parentPort!.on('message', ({ steps, bytes }: Batch) => {
       open.inspector = new ResponseInspector(PROTOCOLS[open.opening.protocol], step.type, step.encoding);
     } else if (step.step === 'close') {
       exchanges.delete(step.id);
-      report.findings.push([step.id, findings(open)]);
+      report.push([step.id, findings(open)]);
     } else {
       const chunk = Buffer.from(bytes.buffer, offset, step.length);
       offset += step.length;

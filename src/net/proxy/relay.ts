@@ -82,20 +82,33 @@ function stream(exchange: OpenExchange, incoming: IncomingMessage, mask: Mask): 
   if (exchange.over) return;
   const { response } = exchange.arrival;
   exchange.head(incoming.statusCode!, headersForAgent(incoming.headers, mask));
-  let tail: Buffer | undefined;
   // Clients time the wait for headers, and a model may think long after sending them. Usually a chunk takes them along.
-  const flush = setImmediate(() => exchange.over || response.flushHeaders());
-  incoming.on('data', (chunk: Buffer) => {
-    if (!tail) clearImmediate(flush);
-    const [ready, rest] = mask.chunk(tail?.length ? Buffer.concat([tail, chunk]) : chunk);
-    tail = rest;
+  const flushHeaders = setImmediate(() => exchange.over || response.flushHeaders());
+  let held: Buffer[] = [];
+  let due = false;
+  const pass = (): void => {
+    if (!due) return;
+    due = false;
+    const [ready, tail] = mask.chunk(held.length === 1 ? held[0]! : Buffer.concat(held));
+    held = tail.length > 0 ? [tail] : [];
+    if (ready.length > 0) clearImmediate(flushHeaders);
     exchange.write(ready, incoming);
+  };
+  // The events of one socket read go on together, in the same turn of the event loop.
+  incoming.on('data', (chunk: Buffer) => {
+    held.push(chunk);
+    if (!due) process.nextTick(pass);
+    due = true;
   });
   incoming.on('end', () => {
-    if (tail) exchange.write(tail, incoming);
+    pass();
+    for (const tail of held) exchange.write(tail, incoming);
     exchange.end('answered');
   });
-  incoming.on('error', () => exchange.end('broken', `${exchange.upstream} broke off its response.`));
+  incoming.on('error', () => {
+    pass();
+    exchange.end('broken', `${exchange.upstream} broke off its response.`);
+  });
 }
 
 /** An error is read whole before the agent sees it, since errors quote keys and addresses. */
