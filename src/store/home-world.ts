@@ -8,6 +8,8 @@ export interface HomeWorldOptions extends Omit<WorldOptions, 'owner'> {
   others?: Iterable<Entry>;
   /** The time to read the world at. By default, the present. */
   now?: number;
+  /** Hears every entry once it is applied, also one that had no effect. */
+  onEntry?: (entry: Received, world: World) => void;
 }
 
 /** No key has this id, so every event counts as received: checked against the rest, and ignored if it does not fit. */
@@ -17,7 +19,10 @@ const READER = 'reader';
 export function readHomeWorld(home: string, options: HomeWorldOptions = {}): World {
   const anchors = options.anchors ?? homeAnchors(home);
   const world = new World({ ...options, anchors, owner: READER });
-  for (const entry of homeEntries(home, options.others)) world.apply(entry);
+  for (const entry of homeEntries(home, options.others)) {
+    world.apply(entry);
+    options.onEntry?.(entry, world);
+  }
   world.now = Math.max(world.now, options.now ?? Date.now());
   return world;
 }

@@ -1,12 +1,13 @@
 import { matchName } from '../../engine/params.ts';
 import { evaluateHeldOut, evaluateNextRating } from '../../lab/evaluate/evaluate.ts';
 import { loadRatings } from '../../lab/import/load-ratings.ts';
+import { OwnCode } from '../../lab/own-code/own-code.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { MECHANISMS } from '../../projections/mechanisms/built-in.ts';
 import type { Mechanism } from '../../projections/mechanisms/mechanism.ts';
 import { argument, defineCommand, flag } from '../command.ts';
-import { commaSeparated, ratingFlags, readingOptions, warnOfSelfRatings } from '../options/ratings.ts';
-import { setFlag, settingsFrom } from '../options/settings.ts';
+import { ratingFlags, readingOptions, warnOfSelfRatings } from '../options/ratings.ts';
+import { commaSeparated, loadFlag, setFlag, settingsFrom } from '../options/settings.ts';
 import { heldOutView, nextRatingView } from '../views/evaluation.ts';
 
 export default defineCommand({
@@ -19,8 +20,9 @@ export default defineCommand({
   params: {
     path: argument.text('file', 'A table of ratings, or a log from `vacant import`'),
     test: flag.choice('test', ['next-rating', 'held-out'], 'The test to run', { default: 'next-rating' }),
-    named: flag.text('mechanism', 'Default: all the built-in ones', { repeated: true, placeholder: 'NAME,…' }),
+    named: flag.text('mechanism', 'A name, or your own file. Default: all', { repeated: true, placeholder: 'NAME,…' }),
     set: setFlag,
+    load: loadFlag,
     tune: flag.toggle('tune', 'next-rating: fits parameters on the first half'),
     weighings: flag.integer('weighings', 'next-rating: on how many days all evidence is weighed afresh', {
       min: 1,
@@ -30,12 +32,15 @@ export default defineCommand({
     seed: flag.integer('seed', 'held-out: draws the folds; default 1', { min: 0, placeholder: 'N' }),
     ...ratingFlags,
   },
-  async run({ path, test, named, set: assignments, tune, weighings, folds, seed, ...reading }, context) {
+  async run({ path, test, named, set: assignments, load, tune, weighings, folds, seed, ...reading }, context) {
     refuseStrayFlags(test, test === 'held-out' ? { tune: tune || undefined, weighings } : { folds, seed });
     const settings = Object.entries(settingsFrom(assignments));
     const isMechanism = ([name]: [string, unknown]): boolean => name.toLowerCase() === 'mechanism';
     const common = {
-      mechanisms: chosenMechanisms([...named, ...settings.filter(isMechanism).map(([, value]) => String(value))]),
+      mechanisms: await chosenMechanisms(load, [
+        ...named,
+        ...settings.filter(isMechanism).map(([, value]) => String(value)),
+      ]),
       set: Object.fromEntries(settings.filter((setting) => !isMechanism(setting))),
       onProgress: context.progress,
     };
@@ -55,11 +60,12 @@ function refuseStrayFlags(test: string, others: Record<string, unknown>): void {
   if (stray !== undefined) throw new VacantError('stray_flag', `--${stray} is not for --test ${test}.`, 'usage');
 }
 
-function chosenMechanisms(lists: readonly string[]): readonly Mechanism[] {
-  if (lists.length === 0) return MECHANISMS;
-  const names = MECHANISMS.map(({ name }) => name);
-  const chosen = commaSeparated(lists).map((given) =>
-    matchName(given, names, 'mechanism', `There are ${names.join(', ')}`),
-  );
-  return [...new Set(chosen)].map((name) => MECHANISMS[names.indexOf(name)]!);
+async function chosenMechanisms(load: readonly string[], lists: readonly string[]): Promise<readonly Mechanism[]> {
+  const own = await OwnCode.from(load);
+  const wanted: string[] = [];
+  for (const nameOrPath of commaSeparated(lists)) wanted.push(String(await own.value('mechanism', nameOrPath)));
+  const all = [...MECHANISMS, ...own.mechanisms];
+  const names = all.map(({ name }) => name);
+  const chosen = wanted.map((given) => matchName(given, names, 'mechanism', `There are ${names.join(', ')}`));
+  return lists.length === 0 ? all : [...new Set(chosen)].map((name) => all[names.indexOf(name)]!);
 }

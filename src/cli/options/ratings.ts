@@ -2,6 +2,7 @@ import { parseScale } from '../../lab/import/rating-scale.ts';
 import { DATE_ORDERS, TIME_UNITS } from '../../lab/import/rating-time.ts';
 import type { ReadRatingsOptions } from '../../lab/import/read-ratings.ts';
 import { type Context, flag, type Values } from '../command.ts';
+import { commaSeparated } from './settings.ts';
 
 const COLUMN = { placeholder: 'COLUMN' };
 
@@ -29,11 +30,6 @@ export function readingOptions(values: Values<typeof ratingFlags>): ReadRatingsO
     dateOrder,
     anchors: commaSeparated(anchors),
   };
-}
-
-/** The items of a repeated flag, each of which may be a list. `\,` is a comma within an item. */
-export function commaSeparated(lists: readonly string[]): string[] {
-  return lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.trim().replaceAll('\\,', ','));
 }
 
 export function warnOfSelfRatings(context: Context, count: number): void {

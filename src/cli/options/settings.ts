@@ -35,3 +35,8 @@ export function settingsFrom(assignments: readonly string[]): Settings {
   }
   return Object.fromEntries(settings);
 }
+
+/** The items of a repeated flag, each of which may be a list. `\,` is a comma within an item. */
+export function commaSeparated(lists: readonly string[]): string[] {
+  return lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.trim().replaceAll('\\,', ','));
+}

@@ -1,7 +1,7 @@
 import { paramName, resolveParams, type Settings } from '../../engine/params.ts';
 import { VacantError } from '../../log/vacant-error.ts';
-import type { Mechanism } from '../../projections/mechanisms/mechanism.ts';
 import { SCORING_PARAMS } from '../../projections/scoring-params.ts';
+import type { OwnMechanism } from '../../scenarios/own-mechanism.ts';
 import { userIds } from '../import/rating-events.ts';
 import { anchorsOf, isNegative, type Ratings } from '../import/ratings.ts';
 import { type Closeness, closeness, type Separation, separation } from './accuracy.ts';
@@ -11,7 +11,7 @@ import { forecastByDay, secondHalf } from './next-rating.ts';
 import { type Tuning, tune } from './tune.ts';
 
 interface CommonOptions {
-  mechanisms: readonly Mechanism[];
+  mechanisms: readonly OwnMechanism[];
   /** Scoring parameters. Tuning leaves them as they are. */
   set?: Settings;
   onProgress?: (label: string, done: number, total: number) => void;
@@ -76,7 +76,7 @@ export function evaluateNextRating(ratings: Ratings, options: NextRatingOptions)
     return tune(subjects, contender, {
       span: training,
       weighings: affordable(TUNING_ROW_BUDGET, training.end),
-      pinned: new Set(Object.keys(set).map((given) => paramName(SCORING_PARAMS, given))),
+      pinned: new Set(Object.keys(set).map((given) => paramName(paramsOf(options), given))),
       onKnob: (done, total) => onProgress?.(`tuning ${contender.mechanism.name}`, done, total),
     });
   });
@@ -123,9 +123,13 @@ export function evaluateHeldOut(ratings: Ratings, options: HeldOutOptions): Held
   };
 }
 
-function contendersFor({ mechanisms, set }: CommonOptions): Contender[] {
-  const params = resolveParams(SCORING_PARAMS, set);
-  return mechanisms.map((mechanism) => ({ mechanism, params }));
+function paramsOf({ mechanisms }: CommonOptions): typeof SCORING_PARAMS {
+  return Object.assign({}, SCORING_PARAMS, ...mechanisms.map(({ params }) => params));
+}
+
+function contendersFor(options: CommonOptions): Contender[] {
+  const params = resolveParams(paramsOf(options), options.set);
+  return options.mechanisms.map((mechanism) => ({ mechanism, params }));
 }
 
 function affordable(rowBudget: number, rows: number): number {

@@ -22,6 +22,8 @@ export async function openDatabase(): Promise<Database> {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
     allow_community_extensions: 'false',
+    // So that a query's own INSTALL looks in an empty folder, and not on the network.
+    custom_extension_repository: join(scratch, 'extensions'),
     temp_directory: join(scratch, 'spill'),
   });
   const connection = await instance.connect();
@@ -48,6 +50,11 @@ export async function withDatabase<Result>(use: (database: Database) => Promise<
 
 export function sqlText(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** A list of files for DuckDB's readers, which would otherwise take `*`, `?` and `[` in a path as patterns. */
+export function sqlPaths(paths: readonly string[]): string {
+  return `[${paths.map((path) => sqlText(path.replace(/[*?[]/g, '[$&]'))).join()}]`;
 }
 
 export function sqlName(name: string): string {

@@ -1,0 +1,40 @@
+import { OwnCode } from '../../lab/own-code/own-code.ts';
+import { loadViews } from '../../lab/sql/load-views.ts';
+import type { ViewName } from '../../lab/sql/views.ts';
+import { homePath } from '../../store/home.ts';
+import { type Database, openDatabase } from '../../store/sql/database.ts';
+import { type Context, flag, type Values } from '../command.ts';
+import { loadFlag, varFlag } from './settings.ts';
+
+/** What the SQL views are made from. */
+export const sourceFlags = {
+  logs: flag.text('log', 'Reads this log, and not those of the folder and the home', {
+    repeated: true,
+    placeholder: 'FILE',
+  }),
+  directory: varFlag,
+  load: loadFlag,
+};
+
+/** A database with these views, which lasts until the command ends. Ctrl-C stops its query. */
+export async function databaseWith(
+  views: readonly ViewName[],
+  { logs, directory, load }: Values<typeof sourceFlags>,
+  context: Context,
+): Promise<Database> {
+  const own = await OwnCode.from(load);
+  const database = await openDatabase();
+  context.defer(database.close);
+  const signal = context.stopSignal();
+  signal.addEventListener('abort', () => database.connection.interrupt());
+  await loadViews(database, views, {
+    directory,
+    home: homePath(process.env),
+    logs,
+    own,
+    signal,
+    onWarning: context.warn,
+    onProgress: (done, total) => context.progress('verifying', done, total),
+  });
+  return database;
+}
