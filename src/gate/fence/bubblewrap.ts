@@ -10,6 +10,7 @@ import { promisify } from 'node:util';
 import { VacantError } from '../../log/vacant-error.ts';
 import { BUBBLEWRAP_MISSING, bubblewrapRemedy } from './bubblewrap-remedy.ts';
 import { bubblewrapRoot } from './bubblewrap-root.ts';
+import { coverInherited } from './cover-inherited.ts';
 import type { Fence, FenceOptions, Launch, Launched, Mount } from './fence.ts';
 import { passedVariables } from './passed-variables.ts';
 import { homeOf } from './paths.ts';
@@ -119,7 +120,7 @@ async function launchInside(
   const entry = ['/bin/sh', '-c', entryScript(launch), 'sh', ...command];
   const child = spawn(program, [...ISOLATION, ...root, '--chdir', workspace.at, '--info-fd', `${INFO_FD}`, ...entry], {
     env: { ...passedVariables(env), HOME: homeOf(env), ...launch.env },
-    stdio: [...standardStreams(launch), 'pipe', 'pipe', outlet ? 'ipc' : 'ignore'],
+    stdio: coverInherited([...standardStreams(launch), 'pipe', 'pipe', outlet ? 'ipc' : 'ignore']),
     // Ctrl-C goes to Vacant alone, which then ends the fence in good order.
     detached: true,
   });

@@ -7,6 +7,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { Environment } from '../../net/proxy/providers.ts';
+import { coverInherited } from './cover-inherited.ts';
 import type { Launch, Launched } from './fence.ts';
 import { isWithin } from './paths.ts';
 import { copy, makeScratch, REMOVE, remove } from './scratch.ts';
@@ -65,7 +66,7 @@ export async function launchInPlace(launch: Launch, plan: (place: Place) => Prom
     const child = spawn('/bin/sh', ['-c', 'exec "$@"', 'sh', ...command], {
       cwd,
       env: { ...env, ...mark },
-      stdio: standardStreams(launch),
+      stdio: coverInherited(standardStreams(launch)),
       // An interactive process must stay in the terminal's foreground group.
       detached: !launch.terminal,
     });

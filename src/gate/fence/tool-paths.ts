@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../../net/proxy/providers.ts';
 import { homeOf, isWithin, outermost, spellings } from './paths.ts';
@@ -6,9 +6,13 @@ import { homeOf, isWithin, outermost, spellings } from './paths.ts';
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 
 /** What an installation keeps beside `bin`. Its other files stay hidden: ~/.cargo also holds a registry token. */
-const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg', 'Cellar', 'opt'];
-/** Beside `bin` in Go and in a JDK, each known by one file. */
-const BESIDE_BIN_WITH = { 'go.env': ['go.env', 'VERSION', 'pkg', 'src'], release: ['release', 'conf', 'jmods'] };
+const BESIDE_BIN = ['lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg'];
+/** Beside `bin` in Go, a JDK and Homebrew, each known by one file. */
+const BESIDE_BIN_WITH = {
+  'go.env': ['go.env', 'VERSION', 'pkg', 'src'],
+  release: ['release', 'conf', 'jmods'],
+  'bin/brew': ['Cellar', 'opt'],
+};
 
 /** Toolchains and downloaded packages, which programs on PATH look for in the home folder. */
 export const HOME_TOOLCHAINS = [
@@ -65,9 +69,10 @@ function isFile(path: string): boolean {
 
 function installation(folder: string, home: string): string[] {
   const prefix = dirname(folder);
-  if (basename(folder) === 'shims') return [folder, prefix];
+  const managed = ['versions', 'installs'].some((name) => existsSync(join(prefix, name)));
+  if (basename(folder) === 'shims' && managed) return [folder, prefix];
   if (basename(folder) === '.bin' && basename(prefix) === 'node_modules') return [prefix];
-  if (!/^s?bin$/.test(basename(folder))) return [folder];
+  if (!/^s?bin$/.test(basename(folder)) || prefix === '/') return [folder];
   // ~/.local/share holds keyrings and logins.
   if (spellings(home).some((own) => prefix === own || prefix === join(own, '.local'))) {
     return [folder, join(prefix, 'lib')];

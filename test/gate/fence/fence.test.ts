@@ -117,8 +117,15 @@ describe.each(users)('as $name', (user) => {
     const socket = join(temporaryFolder(), 'host.sock');
     const server = createServer().listen(socket);
     onTestFinished(() => server.close());
-    const done = await run(`pwd; grep CapEff /proc/self/status; ls ${socket} /etc/shadow /run`);
+    const done = await run(`pwd; grep CapEff /proc/self/status; ls ${socket} /etc/shadow /run /opt`);
     expect(done.stdout).toBe(`${project}\nCapEff:\t0000000000000000\n`);
+  });
+
+  test.each(['bubblewrap', 'sandbox-runtime'])('%s passes on no descriptor from the shell', async (kind) => {
+    const { run, key } = scene(user, kind);
+    const wrap = (command) => ['bash', '-c', `exec "$@" 7<${key} 200<${key}`, 'bash', ...command];
+    const done = await run('bash -c "cat <&7; cat <&200; echo tried"', { wrap });
+    expect(done.stdout, done.stderr).toBe('tried\n');
   });
 
   test('VACANT_HOME stays hidden inside a folder that --read names', async () => {
