@@ -76,11 +76,15 @@ export async function actingIdentity(home: string, name: string = OPERATOR): Pro
   return name.toLowerCase() === OPERATOR ? ensureOperator(home) : getIdentity(home, name);
 }
 
-export function checkNameFree(home: string, name: string): void {
+export function checkName(name: string): void {
   if (!NAME.test(name)) {
     const message = `"${name}" cannot be a name. Use up to 48 letters, digits, ".", "_" or "-", starting with a letter or digit.`;
     throw new VacantError('bad_name', message, 'usage');
   }
+}
+
+export function checkNameFree(home: string, name: string): void {
+  checkName(name);
   if (findIdentity(home, name) !== undefined) throw nameTaken(home, name);
 }
 

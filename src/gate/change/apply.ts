@@ -127,7 +127,6 @@ class Move {
       // Asked again at the last moment: an editor may have saved the file since.
       if (due(change)) renameSync(locate(this.#workspace, this.#staged(index)), locate(this.#workspace, change.path));
     }
-    this.clearStaged();
     const folders = [...new Set(changes.map(({ path }) => parentOf(path)))];
     await syncAll(
       folders
@@ -203,14 +202,26 @@ export async function moveTo(side: Side, workspace: string, stored: StoredChange
     const kept = items.map((item) => contentPath(stored.folder, item)).filter(existsSync);
     await syncAll([...new Set(kept), join(stored.folder, 'content')]);
     const retreat = new Move(workspace, { ...stored, changes: pending }, side === 'after' ? 'before' : 'after');
-    const late = await move.perform().catch(async (error) => {
-      move.clearStaged();
-      await retreat.perform();
-      throw error;
-    });
-    if (late.length > 0) await retreat.perform();
+    const late = await move
+      .perform()
+      .finally(() => move.clearStaged())
+      .catch(async (error) => {
+        await retreat.perform().catch(() => {
+          const advice = 'Mend the cause, and "vacant undo" takes the rest back';
+          throw new VacantError('half_applied', `${workspace} is half changed: ${error.message}. ${advice}.`);
+        });
+        throw error;
+      });
+    if (late.length > 0) await retreat.perform().finally(() => retreat.clearStaged());
     return late.map(pathText);
   } catch (error) {
     throw fileError(error, 'change', (error as NodeJS.ErrnoException).path ?? workspace);
   }
+}
+
+/** Takes back what is left of a move that was cut short, around any edits that the user has made since. */
+export async function takeBack(workspace: string, stored: StoredChange): Promise<void> {
+  const move = new Move(workspace, stored, 'before');
+  move.clearStaged();
+  await move.perform().finally(() => move.clearStaged());
 }

@@ -16,6 +16,8 @@ export interface Repository {
   prefix: string;
   tracked: Set<BytePath>;
   outerRules: string[];
+  /** `null` before the first commit. */
+  commit: string | null;
   /** Lines of `<object> <ref>`, for branches, tags and remote branches. */
   refs: Buffer;
   config: Map<string, string>;
@@ -37,11 +39,12 @@ function liesInRepository(folder: string): boolean {
 export async function readRepository(workspace: string, env: Environment): Promise<Repository | undefined> {
   if (!liesInRepository(workspace)) return undefined;
   const git = (...args: string[]): Promise<Buffer> => runGit(workspace, args, env);
-  const [places, files, refs, settings] = await Promise.all([
+  const [places, files, refs, settings, head] = await Promise.all([
     git('rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-toplevel', '--show-prefix'),
     git('ls-files', '-z'),
     git('for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes'),
     git('config', '--list', '-z'),
+    git('rev-parse', '--revs-only', 'HEAD'),
   ]).catch((cause: NodeJS.ErrnoException & { stderr?: Buffer }) => {
     const why = cause.code === 'ENOENT' ? 'git is not installed' : String(cause.stderr).trim().split('\n')[0];
     const message = `${workspace} is in a git repository that cannot be read (${why}). Make "git status" work there.`;
@@ -63,7 +66,16 @@ export async function readRepository(workspace: string, env: Environment): Promi
       rulesIn(join(top, folder, '.gitignore'), folder),
     ),
   ];
-  return { gitFolder, commonFolder, prefix, tracked: withFolders(files), outerRules, refs, config };
+  return {
+    gitFolder,
+    commonFolder,
+    prefix,
+    tracked: withFolders(files),
+    outerRules,
+    refs,
+    config,
+    commit: head.toString().trim() || null,
+  };
 }
 
 function rulesIn(file: string, folder: string): string[] {

@@ -1,0 +1,51 @@
+import { basename } from 'node:path';
+import type { RecordingProxy } from '../../net/proxy/proxy.ts';
+import type { Launch } from '../fence/fence.ts';
+import { type HookReader, readDocumentedHook } from '../hooks/agent-event.ts';
+
+export interface AgentSetting {
+  /** The task, followed on a retry by why the last attempt was refused. */
+  prompt: string | undefined;
+  model: string | undefined;
+  proxy: Pick<RecordingProxy, 'url' | 'token' | 'env'>;
+  /** A private folder for this attempt's settings, which the agent may write and finds at this same path. */
+  settings: string;
+}
+
+/** All that the gate needs to know about a kind of agent. */
+export interface Agent {
+  /** Its name in receipts and in `vacant reputation`. */
+  name: string;
+  /** Writes any settings, and says what to start. The proxy's variables are added to `env`. */
+  prepare(setting: AgentSetting): Pick<Launch, 'command' | 'env' | 'input' | 'mounts' | 'terminal'>;
+  readHook: HookReader;
+}
+
+/** What a run stores, so that a replay can find its agent again. */
+export interface AgentSpec {
+  command: readonly string[];
+  name?: string;
+}
+
+const RUNS_SCRIPTS = /^(?:(?:ba|da|z)?sh|node|npx|tsx|deno|bun|python[\d.]*|ruby|perl)$/;
+
+/** `node agents/fixer.js` is `fixer.js`. */
+function nameIn([program = '', script = '-']: readonly string[]): string {
+  const word = RUNS_SCRIPTS.test(basename(program)) && !script.startsWith('-') ? script : program;
+  const name = basename(word)
+    .replace(/[^\p{L}\p{N}._-]+/gu, '-')
+    .replace(/^[._-]+/, '');
+  return [...name].slice(0, 40).join('') || 'command';
+}
+
+export function agentFor({ command, name }: AgentSpec): Agent {
+  return {
+    name: name ?? nameIn(command),
+    prepare: ({ prompt }) => ({
+      command,
+      input: prompt,
+      env: prompt === undefined ? undefined : { VACANT_PROMPT: prompt },
+    }),
+    readHook: readDocumentedHook,
+  };
+}

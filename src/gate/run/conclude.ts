@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import type { GateEvent, GateOpened } from '../../engine/gate-events.ts';
+import { attemptsIn, judge, reasonOf } from '../../engine/rules/gate-verdict.ts';
+import type { Signer } from '../../log/crypto.ts';
+import { VacantError } from '../../log/vacant-error.ts';
+import { realDisk } from '../../store/disk.ts';
+import { OPERATOR } from '../../store/home.ts';
+import { recordVerdict } from '../../store/record-verdict.ts';
+import { moveTo, takeBack } from '../change/apply.ts';
+import { loadChange, type StoredChange } from '../change/change.ts';
+import { fewNames } from '../hooks/traffic.ts';
+import { publicKeyPem } from '../receipt/public-key.ts';
+import { signReceipt } from '../receipt/receipt.ts';
+import { statementFor, summarise } from '../receipt/statement.ts';
+import { whileMoving } from './project-lock.ts';
+import { type RunFolder, writePrivate } from './run-folder.ts';
+import { type RunLog, readCheckpoint } from './run-log.ts';
+
+export function lastChange(run: RunFolder, events: readonly GateEvent[]): StoredChange | undefined {
+  return loadChange(run.attempt(attemptsIn(events).length));
+}
+
+/** Applies a change that passed, and signs the verdict and the receipt. It can be called again after a crash. */
+export async function conclude(run: RunFolder, log: RunLog, operator: Signer): Promise<void> {
+  const { workspace } = run.record();
+  const has = (type: GateEvent['type']): boolean => log.events.some((event) => event.type === type);
+  async function decide(): Promise<void> {
+    if (!has('gate.decided')) await log.add({ type: 'gate.decided', ...judge(log.events) });
+    await issueReceipt(run, log.events, operator);
+  }
+  if (reasonOf(log.events) !== 'check_passed') return decide();
+  await whileMoving(run, workspace, async (resumes) => {
+    if (!has('gate.applied')) {
+      const change = lastChange(run, log.events)!;
+      const conflicts = await moveTo('after', workspace, change).catch((error) => {
+        if (!(error instanceof VacantError) || error.code === 'half_applied' || resumes) throw error;
+        writePrivate(run.file('fault.txt'), error.message);
+      });
+      if (resumes && conflicts?.length) await takeBack(workspace, change);
+      await log.add(
+        conflicts
+          ? { type: 'gate.applied', conflicts: fewNames(conflicts) }
+          : { type: 'gate.failed', fault: 'gate_error' },
+      );
+    }
+    await decide();
+  });
+}
+
+/** Signs the receipt of a decided run, and counts its verdict towards the agent's reputation. Neither at level C. */
+async function issueReceipt(run: RunFolder, events: GateEvent[], operator: Signer): Promise<void> {
+  const statement = statementFor(events, readCheckpoint(run));
+  if (statement === undefined || existsSync(run.file('receipt.json'))) return;
+  writePrivate(run.file('signer.pem'), publicKeyPem(operator.publicKey));
+  realDisk.create(run.file('receipt.json'), Buffer.from(signReceipt(statement, operator)));
+  const { verdict, agent, model, mediated, tree_after } = summarise(events);
+  // A script that calls no model can be delivered but never refused, so its record would be spotless by construction.
+  if ((verdict !== 'delivered' && verdict !== 'refused') || mediated === false) return;
+  await recordVerdict(run.home, {
+    agent: agent.toLowerCase() === OPERATOR ? `${agent}-agent` : agent,
+    model: model ?? run.record().model ?? null,
+    task_sha256: (events[0] as GateOpened).task_sha256,
+    result_sha256: tree_after!,
+    scores: { factual: verdict === 'delivered' ? 1 : 0 },
+  });
+}

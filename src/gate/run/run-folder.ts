@@ -1,0 +1,151 @@
+/** What a run leaves in VACANT_HOME. */
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { VacantError } from '../../log/vacant-error.ts';
+import { realDisk } from '../../store/disk.ts';
+import { fileError } from '../../store/file-error.ts';
+import type { AgentSpec } from './agent.ts';
+
+const VERSION = 1;
+
+/** What stays private: it is in no log or receipt. */
+export interface RunRecord {
+  workspace: string;
+  agent: AgentSpec;
+  prompt?: string;
+  model?: string;
+  suite?: string;
+  read: readonly string[];
+  fenced: boolean;
+  timeout_ms: number | null;
+}
+
+/** The parts of an attempt that are too long, or too private, for its event. */
+export interface AttemptNotes {
+  /** The project's commit, from which a replay can take files that have since changed. */
+  commit: string | null;
+  discarded: string[];
+  /** Where the frozen tree changed while the check ran. */
+  tampered: string[];
+  /** What went wrong with the last model call that failed, or the last request that was blocked. */
+  proxy_fault: string | null;
+}
+
+export class RunFolder {
+  readonly home: string;
+  readonly id: string;
+  readonly path: string;
+
+  constructor(home: string, id: string) {
+    this.home = home;
+    this.id = id;
+    this.path = join(home, 'runs', id);
+  }
+
+  file(name: 'run.json' | 'log.jsonl' | 'receipt.json' | 'signer.pem' | 'fault.txt' | 'bodies'): string {
+    return join(this.path, name);
+  }
+
+  /** Counts from 1. */
+  attempt(number: number): string {
+    return join(this.path, `attempt-${number}`);
+  }
+
+  record(): RunRecord {
+    return readVersioned(this.file('run.json'));
+  }
+}
+
+export type AttemptFile =
+  | 'notes.json'
+  | 'records.json'
+  | 'change.patch'
+  | 'commits.bundle'
+  | 'agent.txt'
+  | 'baseline.txt'
+  | 'check.txt'
+  | 'feedback.txt';
+
+export function attemptFile(attempt: string, name: AttemptFile): string {
+  return join(attempt, name);
+}
+
+export function ifExists(path: string): string | null {
+  return existsSync(path) ? path : null;
+}
+
+export function writePrivate(path: string, content: string | Uint8Array): void {
+  try {
+    writeFileSync(path, content, { mode: 0o600 });
+  } catch (error) {
+    throw fileError(error, 'write', path);
+  }
+}
+
+export function versioned(content: object): Buffer {
+  return Buffer.from(`${JSON.stringify({ version: VERSION, ...content })}\n`);
+}
+
+export function readVersioned<Content>(path: string): Content {
+  let content: Content & { version: number };
+  try {
+    content = JSON.parse(readFileSync(path, 'utf8'));
+  } catch (error) {
+    if (error instanceof SyntaxError) throw new VacantError('damaged_run', `${path} is damaged: it is not JSON.`);
+    throw fileError(error, 'read', path);
+  }
+  if (content.version === VERSION) return content;
+  throw new VacantError('newer_format', `${path} was written by a later release. Upgrade vacant-network.`);
+}
+
+/** Ids sort by time: the UTC date, the time, and milliseconds with three random digits. */
+export function newRunId(): string {
+  const [, date, time, milliseconds] = /(\d{8})T(\d{6})\.(\d{3})/.exec(new Date().toISOString().replace(/[-:]/g, ''))!;
+  return `${date}-${time}-${milliseconds}${randomBytes(2).toString('hex').slice(1)}`;
+}
+
+export function createRunFolder(home: string, id: string, record: RunRecord): RunFolder {
+  const run = new RunFolder(home, id);
+  realDisk.create(run.file('run.json'), versioned(record));
+  return run;
+}
+
+/** The list of a tree's paths and digests, which runs on the same tree share. */
+export function manifestPath(home: string, treeHash: string): string {
+  return join(home, 'trees', treeHash);
+}
+
+export function keepManifest(home: string, treeHash: string, manifest: Buffer): void {
+  mkdirSync(join(home, 'trees'), { recursive: true, mode: 0o700 });
+  writePrivate(manifestPath(home, treeHash), manifest);
+}
+
+/** Newest first. */
+export function listRuns(home: string): RunFolder[] {
+  const ids = existsSync(join(home, 'runs')) ? readdirSync(join(home, 'runs')) : [];
+  const runs = ids
+    .sort()
+    .reverse()
+    .map((id) => new RunFolder(home, id));
+  return runs.filter((run) => existsSync(run.file('log.jsonl')));
+}
+
+/** The runs that a word may mean: an id, the start or the end of one, or `last`. */
+export function runsNamed(home: string, word: string): RunFolder[] {
+  const runs = listRuns(home);
+  if (word === 'last') return runs.slice(0, 1);
+  return runs.filter(({ id }) => word.length >= 4 && (id.startsWith(word) || id.endsWith(word)));
+}
+
+export function findRun(home: string, word: string): RunFolder {
+  const [run, other] = runsNamed(home, word);
+  if (run === undefined)
+    throw new VacantError('unknown_run', `There is no run "${word}" in ${home}. "vacant runs" lists them.`);
+  if (other === undefined) return run;
+  throw new VacantError(
+    'ambiguous_run',
+    `"${word}" fits both ${run.id} and ${other.id}. Give more of the id.`,
+    'usage',
+  );
+}
