@@ -71,9 +71,13 @@ export function ensureOperator(home: string): Promise<Identity> {
   return ensureIdentity(home, OPERATOR, { capabilities: [], substrates: ['operator'] });
 }
 
+export function isOperator(name: string): boolean {
+  return name.toLowerCase() === OPERATOR;
+}
+
 /** Who acts in a command: the named vacant, or else the operator. */
 export async function actingIdentity(home: string, name: string = OPERATOR): Promise<Identity> {
-  return name.toLowerCase() === OPERATOR ? ensureOperator(home) : getIdentity(home, name);
+  return isOperator(name) ? ensureOperator(home) : getIdentity(home, name);
 }
 
 export function checkName(name: string): void {

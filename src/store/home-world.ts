@@ -1,7 +1,7 @@
 import type { Entry, Received, VacantEvent, VacantId } from '../engine/events.ts';
 import { World, type WorldOptions } from '../projections/world.ts';
 import { readLog } from './follow-log.ts';
-import { listIdentities, OPERATOR } from './home.ts';
+import { type Identity, listIdentities, OPERATOR } from './home.ts';
 
 export interface HomeWorldOptions extends Omit<WorldOptions, 'owner'> {
   /** More to merge, such as a registry's entries. */
@@ -23,11 +23,26 @@ export function readHomeWorld(home: string, options: HomeWorldOptions = {}): Wor
     world.apply(entry);
     options.onEntry?.(entry, world);
   }
+  nameLocals(world, listIdentities(home));
   world.now = Math.max(world.now, options.now ?? Date.now());
   return world;
 }
 
-export function homeAnchors(home: string): VacantId[] {
+/** Local vacants answer to their names, and no other vacant can pass for one of them. */
+function nameLocals({ state }: World, identities: readonly Identity[]): void {
+  const idByName = new Map(identities.map(({ name, id }) => [name.toLowerCase(), id]));
+  for (const vacant of state.vacants.values()) {
+    if ((idByName.get(vacant.label.toLowerCase()) ?? vacant.id) !== vacant.id) vacant.label = vacant.id;
+  }
+  for (const { name, id } of identities) {
+    const vacant = state.vacants.get(id);
+    if (vacant === undefined) continue;
+    vacant.label = name;
+    state.labels.set(name, id);
+  }
+}
+
+function homeAnchors(home: string): VacantId[] {
   return listIdentities(home).flatMap(({ name, id }) => (name === OPERATOR ? [id] : []));
 }
 

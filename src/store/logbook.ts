@@ -18,7 +18,7 @@ import { readLog } from './follow-log.ts';
 import { type LiveLog, openLiveLog } from './live-log.ts';
 import type { LogPosition } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
-import { loadSnapshot, reachesPastSlimming, saveSnapshot, slimmed } from './snapshot.ts';
+import { answerIn, loadSnapshot, mayBeSlimmedAway, saveSnapshot, slimmed } from './snapshot.ts';
 
 export type Signed<Event extends VacantEvent = VacantEvent> = Event & { sig: string };
 
@@ -98,13 +98,24 @@ export class Logbook {
     this.#log.refresh();
   }
 
-  /** Decides, signs and stores. Citations need their digests (`cite`). Spawning and graduating are in `family.ts`. */
+  /** Decides, signs and stores. Citations need their digests (`cite`). Spawning and graduating need `write`. */
   execute(intent: Intent, readings?: Readings): Promise<Signed[]> {
+    return this.#step(() => this.#decide(intent, readings).map((event) => signEvent(event, this.#signer)));
+  }
+
+  /** Intents that do not depend on each other, such as a review and an adoption. If one is refused, none is stored. */
+  executeAll(intents: readonly Intent[]): Promise<Signed[]> {
     return this.#step(() => {
-      if ('answer' in intent) this.#needHistoryFor({ ...intent, type: 'review.given' } as Entry);
-      const events = accepted(decide(this.#state, { ...intent, by: this.id, at: this.now() }, readings));
-      return events.map((event) => signEvent(event, this.#signer));
+      const events = intents.flatMap((intent) => this.#decide(intent));
+      const at = this.now();
+      return events.map((event, index) => signEvent({ ...event, at, seq: events[0]!.seq + index }, this.#signer));
     });
+  }
+
+  /** A seal over everything that the log holds now, once it is durable. */
+  async seal(): Promise<SignedCheckpoint> {
+    await this.#step(() => []);
+    return this.checkpoint!;
   }
 
   /** Stores the owner's part of a decision that was made across several logbooks, under its next `seq`. */
@@ -125,7 +136,7 @@ export class Logbook {
     }
     await this.#step(() => {
       const entry: Received = { type: 'received', at: this.clock(), event };
-      this.#needHistoryFor(entry);
+      this.#needHistoryFor(answerIn(entry));
       const refusal = check(this.#state, entry) ?? checkReceived(this.#state, entry);
       if (refusal !== undefined) throw new RefusedError(refusal);
       return [entry];
@@ -146,18 +157,22 @@ export class Logbook {
     return Math.max(this.clock(), this.#state.vacants.get(this.id)?.lastAt ?? 0);
   }
 
-  /** Events, own or received, whose canonical JSON holds this text, newest first. */
-  *eventsHolding(needle: string): Generator<Signed> {
+  /** Entries whose canonical JSON holds this text, newest first. */
+  *entriesHolding(needle: string): Generator<Entry> {
     const file = this.#disk.open(this.#files.log, 'read');
     try {
       for (const line of linesHolding(file, needle, this.position().byte_offset)) {
         const entry = JSON.parse(line);
-        const event = entry.type === 'received' ? entry.event : entry;
-        if ('by' in event) yield event;
+        if ('at' in entry) yield entry;
       }
     } finally {
       file.close();
     }
+  }
+
+  /** The same, with received events unwrapped. */
+  *eventsHolding(needle: string): Generator<Signed> {
+    for (const entry of this.entriesHolding(needle)) yield (entry.type === 'received' ? entry.event : entry) as Signed;
   }
 
   find({ by, seq }: Citation): Signed | undefined {
@@ -195,12 +210,17 @@ export class Logbook {
     return entries;
   }
 
-  #lacksHistoryFor(entry: Entry): boolean {
-    return this.#slimmed && reachesPastSlimming(this.#state, entry);
+  #decide(intent: Intent, readings?: Readings): VacantEvent[] {
+    if ('answer' in intent) this.#needHistoryFor(intent.answer);
+    return accepted(decide(this.#state, { ...intent, by: this.id, at: this.now() }, readings));
   }
 
-  #needHistoryFor(entry: Entry): void {
-    if (this.#lacksHistoryFor(entry)) throw NEEDS_HISTORY;
+  #lacksHistoryFor(answer: Citation | undefined): boolean {
+    return this.#slimmed && answer !== undefined && mayBeSlimmedAway(this.#state, answer);
+  }
+
+  #needHistoryFor(answer: Citation | undefined): void {
+    if (this.#lacksHistoryFor(answer)) throw NEEDS_HISTORY;
   }
 
   #recall(entries: number): void {
@@ -256,7 +276,7 @@ export class Logbook {
       from,
       onEntry: (entry, position) => {
         // Only another process's entry can get here, and everything before it is in the file.
-        if (this.#lacksHistoryFor(entry)) this.#recall(position - 1);
+        if (this.#lacksHistoryFor(answerIn(entry))) this.#recall(position - 1);
         evolve(this.#state, entry);
         this.#unsavedEntries++;
       },

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import type { Entry } from '../engine/events.ts';
+import type { Citation, Entry } from '../engine/events.ts';
 import { RULES_VERSION } from '../engine/rule-params.ts';
 import { dealingsOf, initialState, type State, stranger, type Vacant } from '../engine/state.ts';
 import type { LogPosition } from './log-cursor.ts';
@@ -60,11 +60,13 @@ function isPasserBy({ foreign, profile, haloVersion, openCalls, answers, dealing
   return foreign && records === 0 && dealings === null;
 }
 
-/** Whether the rules might need an answer that slimming took away, to judge or apply this entry. */
-export function reachesPastSlimming(state: State, entry: Entry): boolean {
+/** The answer that the rules look up to judge or apply this entry. */
+export function answerIn(entry: Entry): Citation | undefined {
   const event = entry.type === 'received' ? entry.event : entry;
-  const cited = event.type === 'call.answered' ? event : 'answer' in event ? event.answer : undefined;
-  if (cited === undefined) return false;
-  const answers = state.vacants.get(cited.by)?.answers;
-  return answers !== undefined && answers.length >= RECENT_ANSWERS && cited.seq < answers[0]!.seq;
+  return event.type === 'call.answered' ? event : 'answer' in event ? event.answer : undefined;
+}
+
+export function mayBeSlimmedAway(state: State, { by, seq }: Citation): boolean {
+  const answers = state.vacants.get(by)?.answers;
+  return answers !== undefined && answers.length >= RECENT_ANSWERS && seq < answers[0]!.seq;
 }

@@ -50,7 +50,7 @@ export function callBookOf(logbook: Logbook, withKin: WithKin = (_, step) => ste
   };
 }
 
-function earlierAnswer(logbook: Logbook, request: Signed<CallRequested>, conflict: RefusedError): Answered {
+async function earlierAnswer(logbook: Logbook, request: Signed<CallRequested>, conflict: RefusedError): Promise<Answered> {
   for (const event of logbook.eventsHolding(`"nonce":${JSON.stringify(request.nonce)},`)) {
     if (event.type !== 'call.requested' || event.by !== request.by || event.to !== logbook.id) continue;
     if (event.sig !== request.sig) throw conflict;
@@ -63,7 +63,7 @@ function earlierAnswer(logbook: Logbook, request: Signed<CallRequested>, conflic
     throw new VacantError('outcome_unknown', message);
   }
   const text = answer.content_sha256 === undefined ? '' : logbook.content.get(answer.content_sha256);
-  if (text !== undefined) return { answer, text, checkpoint: logbook.checkpoint };
+  if (text !== undefined) return { answer, text, checkpoint: await logbook.seal() };
   throw new VacantError(
     'answer_lost',
     'The call was answered, but the text is no longer stored. It will not be run again.',

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CallRequested, VacantId } from '../../engine/events.ts';
 import { cite, signEvent, verifyEvent } from '../../engine/format/event-signature.ts';
-import { RefusedError, refuse } from '../../engine/refusal.ts';
 import { acceptsSubstrate } from '../../engine/rules/names.ts';
 import { MINUTE_MS } from '../../engine/time.ts';
 import type { Signer } from '../../log/crypto.ts';
@@ -70,7 +69,8 @@ export class CallHandler {
       throw new VacantError('bad_signature', "The request is not a call.requested event with its author's signature.");
     }
     if (request.to !== this.#options.book.id) {
-      throw new RefusedError(refuse('wrong_recipient', `this is ${this.#options.book.id}, not ${request.to}`));
+      const message = `The request is for ${request.to}, and this is ${this.#options.book.id}. Check the address.`;
+      throw new VacantError('wrong_recipient', message);
     }
     if (!matchesDigest(text, request.content_sha256)) {
       throw new VacantError('content_mismatch', 'The text is not the one whose digest the request signs.');
@@ -123,7 +123,7 @@ export class CallHandler {
     substrate: Substrate,
     caller: VacantId | null,
   ): Promise<Exchange> {
-    if (isTooLong(text)) throw new VacantError('request_too_large', `A call may hold ${MAX_TEXT_BYTES} bytes of text.`);
+    checkTextLength(text);
     if (substrate.paid && caller !== this.#options.book.id && !this.#options.maySpend?.(caller)) {
       const who = caller === null ? 'an unsigned caller' : `the unknown key ${caller}`;
       const message = `This vacant's substrate is paid for, and ${who} may not spend it. Its owner can use --allow.`;
@@ -174,6 +174,10 @@ export class CallHandler {
 
 export function matchesDigest(text: string, sha256: string | undefined): boolean {
   return sha256 === undefined ? text === '' : contentDigest(text) === sha256;
+}
+
+export function checkTextLength(text: string): void {
+  if (isTooLong(text)) throw new VacantError('request_too_large', `A call may hold ${MAX_TEXT_BYTES} bytes of text.`);
 }
 
 function isTooLong(text: string): boolean {

@@ -1,0 +1,107 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { VacantId } from '../engine/events.ts';
+import { type SignedCheckpoint, verifyCheckpoint } from '../log/checkpoint.ts';
+import { VacantError } from '../log/vacant-error.ts';
+import { realDisk } from './disk.ts';
+import { fileError } from './file-error.ts';
+import { linesHolding } from './find-line.ts';
+import { HOME_FORMAT, type Identity, listIdentities } from './home.ts';
+import { LogCursor } from './log-cursor.ts';
+import { fastestCrypto } from './native-crypto.ts';
+
+// A caller keeps every checkpoint that a callee hands it. Keeping only the latest would let a rewritten log grow past
+// the evidence against it.
+
+function pathOf({ folder }: Identity, peer: VacantId, ending = 'jsonl'): string {
+  return join(folder, 'checkpoints', `${peer.split(':')[2]}.${ending}`);
+}
+
+export function keepCheckpoint(keeper: Identity, peer: VacantId, checkpoint: SignedCheckpoint): void {
+  const path = pathOf(keeper, peer);
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    appendFileSync(path, `${JSON.stringify({ format: HOME_FORMAT, ...checkpoint })}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw fileError(error, 'write', path);
+  }
+}
+
+export function lastCheckpoint(keeper: Identity, peer: VacantId): SignedCheckpoint | undefined {
+  const path = pathOf(keeper, peer);
+  if (!existsSync(path)) return undefined;
+  const file = realDisk.open(path, 'read');
+  try {
+    for (const line of linesHolding(file, '"root":', file.size())) for (const checkpoint of parsed(line)) return checkpoint;
+    return undefined;
+  } finally {
+    file.close();
+  }
+}
+
+/** Whether an honest log could not have shown `earlier` and then `later`. */
+export function contradicts(earlier: SignedCheckpoint, later: SignedCheckpoint): boolean {
+  if (earlier.origin !== later.origin || later.blocks < earlier.blocks) return true;
+  return later.blocks === earlier.blocks && later.root !== earlier.root;
+}
+
+/** Stores the first proof that a peer's log was rewritten. */
+export function keepProofOfRewriting(keeper: Identity, peer: VacantId, earlier: object, later: object): void {
+  if (proofOfRewriting(keeper, peer) !== undefined) return;
+  const path = pathOf(keeper, peer, 'rewritten.json');
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(path, `${JSON.stringify({ format: HOME_FORMAT, earlier, later }, null, 2)}\n`, { mode: 0o600 });
+}
+
+/** Its path, if there is one. */
+export function proofOfRewriting(keeper: Identity, peer: VacantId): string | undefined {
+  const path = pathOf(keeper, peer, 'rewritten.json');
+  return existsSync(path) ? path : undefined;
+}
+
+/**
+ * The checkpoint to verify a log against, among all that this home's vacants keep of its owner: the first that the log
+ * does not lead to, or else the furthest.
+ */
+export function sternestCheckpoint(home: string, logPath: string): SignedCheckpoint | undefined {
+  const file = realDisk.open(logPath, 'read');
+  let kept: SignedCheckpoint[] | undefined;
+  let key = '';
+  const isSigned = (checkpoint: SignedCheckpoint): boolean => verifyCheckpoint(fastestCrypto(), key, checkpoint);
+  try {
+    const cursor = new LogCursor(logPath, file, fastestCrypto());
+    let next = 0;
+    for (const { checkpoint } of cursor.advance()) {
+      key = cursor.opened!.key;
+      kept ??= checkpointsOf(home, key);
+      for (; kept[next]?.blocks === checkpoint.blocks; next++) {
+        if (kept[next]!.root !== checkpoint.root && isSigned(kept[next]!)) return kept[next];
+      }
+      if (next === kept.length) break;
+    }
+  } catch (error) {
+    // The verification itself says where the damage is.
+    if (!(error instanceof VacantError)) throw error;
+  } finally {
+    file.close();
+  }
+  return kept?.findLast(isSigned);
+}
+
+function checkpointsOf(home: string, peer: VacantId): SignedCheckpoint[] {
+  return listIdentities(home)
+    .map((keeper) => pathOf(keeper, peer))
+    .filter((path) => existsSync(path))
+    .flatMap((path) => readFileSync(path, 'utf8').split('\n').flatMap(parsed))
+    .sort((a, b) => a.blocks - b.blocks);
+}
+
+/** Nothing for a line that a crash cut short. */
+function parsed(line: string): SignedCheckpoint[] {
+  try {
+    const { origin, blocks, root, sig } = JSON.parse(line);
+    return blocks >= 1 && typeof sig === 'string' ? [{ origin, blocks, root, sig }] : [];
+  } catch {
+    return [];
+  }
+}
