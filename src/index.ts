@@ -68,3 +68,16 @@ export {
   type Scenario,
   type Threat,
 } from './scenarios/scenario.ts';
+
+// The live network
+
+export { Caller, type CallOptions, type CallResult, openCaller } from './net/actions/caller.ts';
+export { graduate, type SpawnSpec, spawn } from './net/actions/family.ts';
+export { changeState, createVacant, heartbeat, publish, type VacantSpec } from './net/actions/lifecycle.ts';
+export { families, search, standings } from './net/actions/reports.ts';
+export { attest, type ReviewSpec, review as reviewCall } from './net/actions/review.ts';
+export { readWorld, type Site } from './net/actions/site.ts';
+export { readStatus, type VacantStatus } from './net/actions/status.ts';
+export type { Job, Substrate, Work } from './net/calls/substrate.ts';
+export { type ServedVacant, type ServeOptions, serveVacant } from './net/serve-vacant.ts';
+export { homePath } from './store/home.ts';

@@ -19,7 +19,11 @@ export interface ServedVacant {
 }
 
 /** Serves a vacant over A2A, with heartbeats. It listens on a free port of 127.0.0.1 unless told otherwise. */
-export async function serveVacant({ home, onWarning }: Site, name: string, options: ServeOptions): Promise<ServedVacant> {
+export async function serveVacant(
+  { home, onWarning }: Site,
+  name: string,
+  options: ServeOptions,
+): Promise<ServedVacant> {
   const { startA2aServer } = await import('./a2a/a2a-server.ts');
   const identity = getIdentity(home, name);
   const hosted = await hostVacant(home, identity, { onWarning, ...options });

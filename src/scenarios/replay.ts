@@ -88,6 +88,13 @@ function checkOwnMechanism({ mechanism, mechanism_sha256 }: Settings, loaded: re
   throw new VacantError('mechanism_not_loaded', message, 'usage');
 }
 
+/** The parameters and the mechanism with which to read live logbooks. */
+export function liveScoring({ set = {}, mechanisms }: ReplayOptions): { params: Settings; mechanism: Mechanism } {
+  const table = paramTable(undefined, mechanisms);
+  const params = resolveParams(table, rescoringOnly(set, table, paramGroups(undefined, mechanisms).scoring));
+  return { params, mechanism: mechanismNamed((params as Plan['params']).mechanism, mechanisms) };
+}
+
 function rescoringOnly(set: Settings, all: ParamTable, scoring: ParamTable): Settings {
   const entries = Object.entries(set).map(([given, value]) => {
     const name = paramName(all, given);

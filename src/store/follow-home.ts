@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../engine/events.ts';
-import { type Identity, listIdentities, withLogbook } from './home.ts';
 import { realDisk } from './disk.ts';
+import { type Identity, listIdentities, withLogbook } from './home.ts';
 import { LogCursor, type LogPosition } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
 

@@ -10,6 +10,8 @@ export interface HomeWorldOptions extends Omit<WorldOptions, 'owner'> {
   now?: number;
   /** Hears every entry once it is applied, also one that had no effect. */
   onEntry?: (entry: Received, world: World) => void;
+  /** Stops after this many events, and reads the world as it was then. */
+  until?: number;
 }
 
 /** No key has this id, so every event counts as received: checked against the rest, and ignored if it does not fit. */
@@ -20,11 +22,12 @@ export function readHomeWorld(home: string, options: HomeWorldOptions = {}): Wor
   const anchors = options.anchors ?? homeAnchors(home);
   const world = new World({ ...options, anchors, owner: READER });
   for (const entry of homeEntries(home, options.others)) {
+    if (world.position === options.until) break;
     world.apply(entry);
     options.onEntry?.(entry, world);
   }
   nameLocals(world, listIdentities(home));
-  world.now = Math.max(world.now, options.now ?? Date.now());
+  if (options.until === undefined) world.now = Math.max(world.now, options.now ?? Date.now());
   return world;
 }
 

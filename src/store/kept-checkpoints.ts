@@ -32,7 +32,8 @@ export function lastCheckpoint(keeper: Identity, peer: VacantId): SignedCheckpoi
   if (!existsSync(path)) return undefined;
   const file = realDisk.open(path, 'read');
   try {
-    for (const line of linesHolding(file, '"root":', file.size())) for (const checkpoint of parsed(line)) return checkpoint;
+    for (const line of linesHolding(file, '"root":', file.size()))
+      for (const checkpoint of parsed(line)) return checkpoint;
     return undefined;
   } finally {
     file.close();
@@ -59,11 +60,11 @@ export function proofOfRewriting(keeper: Identity, peer: VacantId): string | und
   return existsSync(path) ? path : undefined;
 }
 
-/**
- * The checkpoint to verify a log against, among all that this home's vacants keep of its owner: the first that the log
- * does not lead to, or else the furthest.
- */
-export function sternestCheckpoint(home: string, logPath: string): SignedCheckpoint | undefined {
+/** Of all that this home's vacants keep of a log's owner: the first that the log contradicts, or else the furthest. */
+export function keptCheckpoints(
+  home: string,
+  logPath: string,
+): { contradicted?: SignedCheckpoint; furthest?: SignedCheckpoint } {
   const file = realDisk.open(logPath, 'read');
   let kept: SignedCheckpoint[] | undefined;
   let key = '';
@@ -75,7 +76,7 @@ export function sternestCheckpoint(home: string, logPath: string): SignedCheckpo
       key = cursor.opened!.key;
       kept ??= checkpointsOf(home, key);
       for (; kept[next]?.blocks === checkpoint.blocks; next++) {
-        if (kept[next]!.root !== checkpoint.root && isSigned(kept[next]!)) return kept[next];
+        if (kept[next]!.root !== checkpoint.root && isSigned(kept[next]!)) return { contradicted: kept[next] };
       }
       if (next === kept.length) break;
     }
@@ -85,7 +86,7 @@ export function sternestCheckpoint(home: string, logPath: string): SignedCheckpo
   } finally {
     file.close();
   }
-  return kept?.findLast(isSigned);
+  return { furthest: kept?.findLast(isSigned) };
 }
 
 function checkpointsOf(home: string, peer: VacantId): SignedCheckpoint[] {

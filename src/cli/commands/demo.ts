@@ -20,7 +20,10 @@ export default defineCommand({
     seed: flag.integer('seed', "Default: the scenario's own", { min: 0, placeholder: 'N' }),
     set: setFlag,
     load: loadFlag,
-    tail: flag.toggle('tail', 'Streams the events: readable on a terminal, JSON Lines in a pipe'),
+    tail: flag.toggle(
+      'tail',
+      'Streams the events, as JSON Lines in a pipe. Without a scenario, follows local logbooks',
+    ),
     noLog: flag.toggle('no-log', 'Signs and writes nothing'),
     sign: flag.choice('sign', ['each', 'seals'], 'Whether authors sign each event, or only the seals are signed'),
     over: flag.choice('over', ['http'], 'Serves the cast on loopback and sends every call there; the log is the same'),
@@ -30,6 +33,7 @@ export default defineCommand({
     directory: varFlag,
   },
   async run({ scenario, seed, set, load, tail, noLog, sign, over, substrate, directory }, context) {
+    if (scenario === undefined && tail) return (await import('../tail-home.ts')).tailHome(context);
     if (scenario === undefined) throw new VacantError('no_scenario', `Name a scenario: ${NAMES}.`, 'usage');
     const own = await OwnCode.from(load);
     const chosen = await own.scenario(scenario);

@@ -16,7 +16,7 @@ export default defineCommand({
   params: { ...subjectParams, set: rescoreFlag, registry: registryFlag },
   async run(values, context) {
     const name = optionalSubject(values);
-    const world = await scoredWorld(siteOf(context, values.registry), values.set);
+    const world = await scoredWorld(siteOf(context, values.registry), values);
     const reputation = standings(world, name === undefined ? undefined : world.named(name));
     return { result: { mechanism: world.mechanism.name, reputation }, render: () => view(reputation) };
   },

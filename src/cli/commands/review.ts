@@ -7,7 +7,10 @@ const score = { min: 0, max: 1, placeholder: '0..1' };
 
 export default defineCommand({
   details: "The review goes into its author's logbook and the registry. Each vacant reviews an answer once.",
-  examples: ['vacant review alice --factual 0.9 --relevance 1', 'vacant review bob:7 --factual 0 --source ground_truth'],
+  examples: [
+    'vacant review alice --factual 0.9 --relevance 1',
+    'vacant review bob:7 --factual 0 --source ground_truth',
+  ],
   params: {
     target: argument.text('call', 'A call_id, or a vacant for its latest answer'),
     factual: flag.number('factual', 'Whether it is true', score),
@@ -21,7 +24,12 @@ export default defineCommand({
   },
   async run({ target, adopted, source, name, registry, ...scores }, context) {
     const { factual, logical, relevance, honesty } = scores;
-    const spec = { name, source, scores: { factual, logical, relevance, honesty }, adopted: adopted && adopted === 'yes' };
+    const spec = {
+      name,
+      source,
+      scores: { factual, logical, relevance, honesty },
+      adopted: adopted && adopted === 'yes',
+    };
     const result = await review(siteOf(context, registry), target, spec);
     return { result, render: () => [`Reviewed the call ${result.call_id}`] };
   },

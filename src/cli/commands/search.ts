@@ -16,7 +16,7 @@ export default defineCommand({
   },
   async run({ words, substrate, limit, set, registry }, context) {
     const capability = words.join(' ');
-    const matches = search(await scoredWorld(siteOf(context, registry), set), capability, substrate);
+    const matches = search(await scoredWorld(siteOf(context, registry), { set }), capability, substrate);
     const results = matches.slice(0, limit);
     const rows = results.map(({ rank, label, ucb, insufficient_data, vacant_id, endpoint }) => [
       ...[rank, label === vacant_id ? null : label, ucb, vacant_id, endpoint],

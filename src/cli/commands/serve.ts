@@ -10,8 +10,12 @@ import { optionalSubject, subjectParams } from '../options/subject.ts';
 import { entryWording } from '../views/entry-line.ts';
 
 export default defineCommand({
-  details: 'Takes signed and unsigned A2A calls and writes heartbeats, until Ctrl-C. stderr gets a line for each entry.',
-  examples: ['vacant serve --port 8443 --name alice', 'vacant serve --name editor --host 0.0.0.0 --allow did:key:z6Mk…'],
+  details:
+    'Takes signed and unsigned A2A calls and writes heartbeats, until Ctrl-C. stderr gets a line for each entry.',
+  examples: [
+    'vacant serve --port 8443 --name alice',
+    'vacant serve --name editor --host 0.0.0.0 --allow did:key:z6Mk…',
+  ],
   params: {
     ...subjectParams,
     port: flag.integer('port', '0 picks a free one', { default: 8443, min: 0, max: 65_535, placeholder: 'N' }),

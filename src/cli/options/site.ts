@@ -6,7 +6,9 @@ export const registryFlag = flag.text('registry', 'A shared registry. Default: $
   placeholder: 'URL',
 });
 
-export const actorFlag = flag.text('name', 'The local vacant that acts. Default: the operator', { placeholder: 'NAME' });
+export const actorFlag = flag.text('name', 'The local vacant that acts. Default: the operator', {
+  placeholder: 'NAME',
+});
 
 export function siteOf(context: Context, registry?: string): Site {
   return {

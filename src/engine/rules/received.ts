@@ -51,6 +51,11 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
       const spent = event.type === 'spawn.consented' && state.vacants.get(event.child)?.parents.includes(event.by);
       return held || spent ? refuse('seq_gap', author.label) : undefined;
     }
+    // Each happens once, so a later event that arrives first must not hide it.
+    case 'vacant.graduated':
+      return author.closed ? undefined : refuse('not_closed_child', author.label);
+    case 'vacant.sunk':
+      return author.sunkAt === null ? undefined : refuse('sunk', author.label);
     case 'user.imported':
     case 'rating.imported':
       return refuse('not_imported', author.label);

@@ -10,7 +10,12 @@ import { type Site, withRegistry } from './site.ts';
  * Brings the embedded registry, and every shared one that lists a vacant, up to date with its logbook. It can be
  * repeated. A vacant that has never had a halo is told to nobody.
  */
-export async function announce(site: Site, identity: Identity, logbook: Logbook, more: VacantEvent[] = []): Promise<void> {
+export async function announce(
+  site: Site,
+  identity: Identity,
+  logbook: Logbook,
+  more: VacantEvent[] = [],
+): Promise<void> {
   if (logbook.owner.haloVersion === 0) return;
   const events = [...birthPapers(identity), ...standingOf(logbook), ...more];
   const faults: string[] = [];

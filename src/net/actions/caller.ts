@@ -7,14 +7,20 @@ import { styleOf } from '../../projections/style/features.ts';
 import { contentDigest } from '../../store/content-store.ts';
 import { actingIdentity } from '../../store/create-identity.ts';
 import { findIdentity, type Identity, openLogbook, resolveId, withLogbook } from '../../store/home.ts';
-import { contradicts, keepCheckpoint, keepProofOfRewriting, lastCheckpoint, proofOfRewriting } from '../../store/kept-checkpoints.ts';
+import {
+  contradicts,
+  keepCheckpoint,
+  keepProofOfRewriting,
+  lastCheckpoint,
+  proofOfRewriting,
+} from '../../store/kept-checkpoints.ts';
 import { withKin } from '../../store/kin.ts';
 import type { Logbook, Signed } from '../../store/logbook.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { servedAt } from '../../store/whereabouts.ts';
 import { a2aTransport } from '../a2a/a2a-client.ts';
-import { callId, parseCallId } from '../calls/call-id.ts';
 import { checkTextLength, REQUEST_LIFETIME_MS } from '../calls/call-handler.ts';
+import { callId, parseCallId } from '../calls/call-id.ts';
 import { type DeliveryOptions, deliver, type Transport, TransportError } from '../calls/deliver.ts';
 import { type Site, withRegistry } from './site.ts';
 
@@ -116,17 +122,23 @@ export class Caller {
     const identity = this.#identity;
     const earlier = lastCheckpoint(identity, to);
     const startedAt = performance.now();
-    const { answer, text: response, checkpoint } = await deliver(transport, request, text, options).catch((error) => {
+    const {
+      answer,
+      text: response,
+      checkpoint,
+    } = await deliver(transport, request, text, options).catch((error) => {
       if (!(error instanceof TransportError) || error.code === 'unreachable') throw error;
       const again = `vacant resend ${identity.name}:${request.seq}`;
       throw new VacantError(error.code, `${error.message} The call may have run: \`${again}\` asks again safely.`);
     });
     const latency_ms = Math.round(performance.now() - startedAt);
     if (checkpoint !== undefined) keepCheckpoint(identity, to, checkpoint);
-    if (earlier && checkpoint && contradicts(earlier, checkpoint)) keepProofOfRewriting(identity, to, earlier, checkpoint);
+    if (earlier && checkpoint && contradicts(earlier, checkpoint))
+      keepProofOfRewriting(identity, to, earlier, checkpoint);
     await this.#record(answer, response, isNew ? [latency_ms] : []);
     const proof = proofOfRewriting(identity, to);
-    if (proof !== undefined) this.#site.onWarning?.(`${to} has rewritten or cut its log. The signed proof is ${proof}.`);
+    if (proof !== undefined)
+      this.#site.onWarning?.(`${to} has rewritten or cut its log. The signed proof is ${proof}.`);
     const { outcome, substrate, sig: signature } = answer;
     const result = { call_id: callId(request), from: this.id, to, capability, outcome, response, substrate, nonce };
     return { ...result, signature, verified: proof === undefined, latency_ms };
@@ -140,7 +152,8 @@ export class Caller {
       if (held === undefined) throw error;
       if (held.sig !== answer.sig) keepProofOfRewriting(this.#identity, answer.by, held, answer);
     });
-    const observing = answer.outcome === 'ok' && text !== '' ? this.#observeStyle(answer, text, latencies_ms) : undefined;
+    const observing =
+      answer.outcome === 'ok' && text !== '' ? this.#observeStyle(answer, text, latencies_ms) : undefined;
     await Promise.all([receiving, observing, logbook.content.flush()]);
   }
 
@@ -164,7 +177,9 @@ export class Caller {
       ? (servedAt(local) ?? (await withLogbook(local, ({ owner }) => owner.halo?.endpoint)))
       : (await withRegistry(this.#site, (registry) => registry.halos({ id }))).halos[0]?.endpoint;
     if (address !== undefined) return address;
-    const remedy = local ? `Start \`vacant serve --name ${local.name}\`, or give --endpoint` : 'Give --endpoint or --registry';
+    const remedy = local
+      ? `Start \`vacant serve --name ${local.name}\`, or give --endpoint`
+      : 'Give --endpoint or --registry';
     throw new VacantError('no_endpoint', `No address is known for ${local?.name ?? id}. ${remedy}.`);
   }
 }

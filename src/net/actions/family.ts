@@ -1,6 +1,12 @@
 import { decide } from '../../engine/decide.ts';
 import { makeProfile, type ProfileSpec } from '../../engine/digest.ts';
-import type { BirthPath, GraduationApproved, SpawnConsented, VacantBorn, VacantGraduated } from '../../engine/events.ts';
+import type {
+  BirthPath,
+  GraduationApproved,
+  SpawnConsented,
+  VacantBorn,
+  VacantGraduated,
+} from '../../engine/events.ts';
 import { cite } from '../../engine/format/event-signature.ts';
 import { accepted, RefusedError, refuse } from '../../engine/refusal.ts';
 import { initialState, type State } from '../../engine/state.ts';
@@ -33,18 +39,28 @@ export async function spawn(site: Site, parentName: string, name: string, spec: 
   }
   refuseOperator(name, 'is made on first use. Choose another name');
   checkNameFree(home, name);
-  const parents = [parentName, ...(spec.coparent === undefined ? [] : [spec.coparent])].map((given) => getIdentity(home, given));
+  const parents = [parentName, ...(spec.coparent === undefined ? [] : [spec.coparent])].map((given) =>
+    getIdentity(home, given),
+  );
   return withLogbooks(site, parents, async (logbooks) => {
     const inherited = (list: 'tools' | 'capabilities' | 'substrates'): string[] =>
       spec[list] ?? [...new Set(logbooks.flatMap(({ owner }) => owner.profile[list]))];
     const prompt = spec.prompt ?? loadBundle(parents[0]!).prompt;
     const substrates = inherited('substrates');
-    const profile = makeProfile({ prompt, substrates, tools: inherited('tools'), capabilities: inherited('capabilities') });
+    const profile = makeProfile({
+      prompt,
+      substrates,
+      tools: inherited('tools'),
+      capabilities: inherited('capabilities'),
+    });
     const key = newKey();
     const command = { by: parents[0]!.id, at: latest(logbooks), child: key.signer.id, coparent: parents[1]?.id };
-    const drafts = accepted(decide(together(logbooks), { type: 'spawn', ...command, label: name, path: spec.path, profile }));
+    const drafts = accepted(
+      decide(together(logbooks), { type: 'spawn', ...command, label: name, path: spec.path, profile }),
+    );
     const consents: Signed<SpawnConsented>[] = [];
-    for (const [index, logbook] of logbooks.entries()) consents.push(await logbook.write(drafts[index] as SpawnConsented));
+    for (const [index, logbook] of logbooks.entries())
+      consents.push(await logbook.write(drafts[index] as SpawnConsented));
     const papers = [...parents.flatMap(birthPapers), ...consents];
     const birth = { path: spec.path, consents: consents.map((consent) => cite(consent, fastestCrypto())) };
     let born!: Signed<VacantBorn>;
@@ -66,25 +82,39 @@ export async function spawn(site: Site, parentName: string, name: string, spec: 
 /** Makes a closed child ACTIVE. Its timing and style are measured against its parent's over all local logbooks. */
 export async function graduate(site: Site, name: string, spec: HaloSpec = {}): Promise<Changed> {
   const identity = getIdentity(site.home, name);
-  return withLogbook(identity, async (child) => {
-    if (!child.owner.closed) throw new RefusedError(refuse('not_closed_child', identity.name));
-    const halo = haloFields(child, spec);
-    const { readings } = readHomeWorld(site.home);
-    const events = await withLogbook(getIdentity(site.home, child.owner.parents[0]!), async (parent) => {
-      const command = { type: 'graduate', by: parent.id, at: latest([parent, child]), child: child.id, ...halo } as const;
-      const drafts = accepted(decide(together([parent, child]), command, readings));
-      const approved = await parent.write(drafts[0] as GraduationApproved);
-      await child.receive(approved);
-      const [graduated, published] = await Promise.all([
-        child.write({ ...(drafts[1] as VacantGraduated), approval: cite(approved, fastestCrypto()) }),
-        child.execute({ type: 'publish', ...halo }),
-      ]);
-      await parent.learn([graduated]);
-      return [approved, graduated, ...published];
-    }, site);
-    await announce(site, identity, child);
-    return { ...statusOf(identity, child), events };
-  }, site);
+  return withLogbook(
+    identity,
+    async (child) => {
+      if (!child.owner.closed) throw new RefusedError(refuse('not_closed_child', identity.name));
+      const halo = haloFields(child, spec);
+      const { readings } = readHomeWorld(site.home);
+      const events = await withLogbook(
+        getIdentity(site.home, child.owner.parents[0]!),
+        async (parent) => {
+          const command = {
+            type: 'graduate',
+            by: parent.id,
+            at: latest([parent, child]),
+            child: child.id,
+            ...halo,
+          } as const;
+          const drafts = accepted(decide(together([parent, child]), command, readings));
+          const approved = await parent.write(drafts[0] as GraduationApproved);
+          await child.receive(approved);
+          const [graduated, published] = await Promise.all([
+            child.write({ ...(drafts[1] as VacantGraduated), approval: cite(approved, fastestCrypto()) }),
+            child.execute({ type: 'publish', ...halo }),
+          ]);
+          await parent.learn([graduated]);
+          return [approved, graduated, ...published];
+        },
+        site,
+      );
+      await announce(site, identity, child);
+      return { ...statusOf(identity, child), events };
+    },
+    site,
+  );
 }
 
 /** A world of these logbooks' owners alone, for `decide` to read. */

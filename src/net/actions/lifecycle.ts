@@ -45,7 +45,11 @@ export function publish(site: Site, name: string, spec: HaloSpec = {}): Promise<
   );
 }
 
-export async function changeState(site: Site, name: string, type: 'unpublish' | 'hibernate' | 'revive' | 'sink'): Promise<Changed> {
+export async function changeState(
+  site: Site,
+  name: string,
+  type: 'unpublish' | 'hibernate' | 'revive' | 'sink',
+): Promise<Changed> {
   const identity = getIdentity(site.home, name);
   refuseOperator(identity.name, 'makes calls and signs receipts, so it stays awake');
   const readings = type === 'revive' ? readHomeWorld(site.home).readings : undefined;
@@ -91,7 +95,11 @@ function lastHalo(logbook: Logbook): HaloPublished | undefined {
 function publicAddress(endpoint: string): string {
   const url = parseEndpoint(endpoint);
   if (url.username === '' && url.password === '') return url.href.replace(/\/$/, '');
-  throw new VacantError('bad_endpoint', 'A halo is public and permanent, so its address cannot hold a password.', 'usage');
+  throw new VacantError(
+    'bad_endpoint',
+    'A halo is public and permanent, so its address cannot hold a password.',
+    'usage',
+  );
 }
 
 export function refuseOperator(name: string, reason: string): void {

@@ -90,7 +90,14 @@ export function search(world: World, capability: string, substrate?: string): Fo
     const score = (of: 'mean' | 'ucb'): number => Number(assessment[of](vacant, { substrate }).toFixed(6));
     const insufficient_data = [factual, logical, relevance].every((posterior) => posterior?.insufficient_data ?? true);
     const halo = { capabilities, capability_text, substrates, endpoint };
-    return { vacant_id: vacant.id, label: vacant.label, ...halo, mean: score('mean'), ucb: score('ucb'), insufficient_data };
+    return {
+      vacant_id: vacant.id,
+      label: vacant.label,
+      ...halo,
+      mean: score('mean'),
+      ucb: score('ucb'),
+      insufficient_data,
+    };
   });
   let rank = 0;
   return found

@@ -93,7 +93,10 @@ async function findCall(site: Site, reviewer: Identity, target: string): Promise
     if (found !== undefined) return found;
   }
   const what = call === undefined ? `an answer by ${target}` : `an answer to the call ${target}`;
-  throw new VacantError('no_such_answer', `No logbook here holds ${what}. \`vacant call\` prints the call_id to review.`);
+  throw new VacantError(
+    'no_such_answer',
+    `No logbook here holds ${what}. \`vacant call\` prints the call_id to review.`,
+  );
 }
 
 function latestAnswer(logbook: Logbook, callee: VacantId): Signed<CallAnswered> | undefined {

@@ -50,7 +50,11 @@ export function callBookOf(logbook: Logbook, withKin: WithKin = (_, step) => ste
   };
 }
 
-async function earlierAnswer(logbook: Logbook, request: Signed<CallRequested>, conflict: RefusedError): Promise<Answered> {
+async function earlierAnswer(
+  logbook: Logbook,
+  request: Signed<CallRequested>,
+  conflict: RefusedError,
+): Promise<Answered> {
   for (const event of logbook.eventsHolding(`"nonce":${JSON.stringify(request.nonce)},`)) {
     if (event.type !== 'call.requested' || event.by !== request.by || event.to !== logbook.id) continue;
     if (event.sig !== request.sig) throw conflict;
