@@ -11,6 +11,7 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   verify: () => import('./rows/verify.ts'),
   proxy: () => import('./rows/proxy.ts'),
   sweep: () => import('./rows/sweep.ts'),
+  calls: () => import('./rows/calls.ts'),
   start: () => import('./rows/start.ts'),
 };
 

@@ -5,8 +5,7 @@ import { applyApproval, applyGraduation } from './rules/closed-children.ts';
 import { applyGateStep } from './rules/gate-run.ts';
 import { applyImportedUser } from './rules/imports.ts';
 import { applyHalo, applyHeartbeat, applyRevival, applySinking, applyWithdrawal } from './rules/lifecycle.ts';
-import { noteNonce } from './rules/nonces.ts';
-import { checkReceived } from './rules/received.ts';
+import { checkReceived, noteReceived } from './rules/received.ts';
 import { applyAttestation, applyReport } from './rules/reports.ts';
 import { enrol, type State, type Vacant } from './state.ts';
 
@@ -17,7 +16,7 @@ import { enrol, type State, type Vacant } from './state.ts';
 export function evolve(state: State, entry: Entry): Vacant | undefined {
   if (entry.type !== 'received') return applyEvent(state, entry);
   if (checkReceived(state, entry) !== undefined) return undefined;
-  noteNonce(state, entry);
+  noteReceived(state, entry);
   return applyEvent(state, entry.event);
 }
 

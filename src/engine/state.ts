@@ -33,6 +33,8 @@ export interface Dealings {
   staleBeatTimes: number[];
   peerReviewTimes: Map<VacantId, number[]>;
   attestedAt: Map<VacantId, number>;
+  /** The `seq` of the latest hibernation or revival received from it. */
+  dormancySeq?: number;
   /** Present once this vacant, which is then a gated run, has opened. */
   gateEvents?: GateEvent[];
 }

@@ -78,6 +78,14 @@ export class ContentStore {
   }
 
   #opened(): DiskFile {
+    try {
+      this.#file?.size();
+    } catch (error) {
+      // Its owner has deleted the file, which is how content is forgotten.
+      if ((error as VacantError).code !== 'log_removed') throw error;
+      this.#file!.close();
+      this.#file = undefined;
+    }
     this.#file ??= this.#open();
     return this.#file;
   }

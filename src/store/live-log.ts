@@ -92,6 +92,11 @@ export class LiveLog {
     checkHeader(this.opened, options.sealer);
   }
 
+  /** Whether this handle has become useless, and the log must be opened again. */
+  get failed(): boolean {
+    return this.#failure !== undefined;
+  }
+
   /** Matches exactly the entries that `onEntry` has seen, except while it or a `decide` is running. */
   position(): LogPosition {
     this.#checkUsable();

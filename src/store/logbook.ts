@@ -61,12 +61,13 @@ export class Logbook {
   readonly #signer: Signer;
   readonly #options: LogbookOptions;
   readonly #disk: Disk;
-  readonly #log: LiveLog;
+  #log: LiveLog;
   #state: State;
   /** Whether the state holds every answer. Once it has had to, it stays so. */
   #whole = false;
   #slimmed = false;
   #unsavedEntries = 0;
+  #closed = false;
 
   constructor(files: LogbookFiles, signer: Signer, options: LogbookOptions = {}) {
     this.id = signer.id;
@@ -90,12 +91,12 @@ export class Logbook {
   }
 
   position(): LogPosition {
-    return this.#log.position();
+    return this.#usableLog().position();
   }
 
   /** Takes in what other processes have written. Every step does so by itself. */
   refresh(): void {
-    this.#log.refresh();
+    this.#usableLog().refresh();
   }
 
   /** Decides, signs and stores. Citations need their digests (`cite`). Spawning and graduating need `write`. */
@@ -188,6 +189,7 @@ export class Logbook {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     this.#saveAfter(ENTRIES_PER_CLOSING_SNAPSHOT);
     await Promise.all([this.#log.close(), this.content.close()]);
   }
@@ -195,7 +197,7 @@ export class Logbook {
   async #step<Written extends Entry>(decideEntries: () => Written[]): Promise<Written[]> {
     let entries: Written[] = [];
     try {
-      this.checkpoint = await this.#log.append(() => {
+      this.checkpoint = await this.#usableLog().append(() => {
         entries = decideEntries();
         return entries;
       });
@@ -208,6 +210,27 @@ export class Logbook {
     // A snapshot costs as much as the nonces in it, so their number also spaces snapshots out.
     this.#saveAfter(ENTRIES_PER_SNAPSHOT + this.#state.nonces.count);
     return entries;
+  }
+
+  /** After a failed write, such as on a full disk, the state may be ahead of the file. Both are then opened afresh. */
+  #usableLog(): LiveLog {
+    if (!this.#log.failed || this.#closed) return this.#log;
+    const [failed, state] = [this.#log, this.#state];
+    try {
+      this.#forget();
+      this.#log = this.#resume() ?? this.#open();
+    } catch (error) {
+      this.#state = state;
+      throw error;
+    }
+    void failed.close();
+    return this.#log;
+  }
+
+  #forget(): void {
+    this.#state = initialState({}, this.id);
+    this.#whole = false;
+    this.#slimmed = false;
   }
 
   #decide(intent: Intent, readings?: Readings): VacantEvent[] {
@@ -241,8 +264,9 @@ export class Logbook {
     if (snapshot === undefined || this.#unsavedEntries < entries) return;
     this.#unsavedEntries = 0;
     try {
+      const position = this.#log.position();
       const state = slimmed(this.#state);
-      saveSnapshot(snapshot, { position: this.position(), state });
+      saveSnapshot(snapshot, { position, state });
       if (this.#whole) return;
       this.#state = state;
       this.#slimmed = true;
@@ -262,8 +286,7 @@ export class Logbook {
     } catch (error) {
       if ((error as VacantError).code !== 'stale_position') throw error;
       this.#options.onWarning?.(`${this.#files.log} was cut, rewritten or restored since it was last opened.`);
-      this.#state = initialState({}, this.id);
-      this.#slimmed = false;
+      this.#forget();
       this.#unsavedEntries = ENTRIES_PER_CLOSING_SNAPSHOT;
       return undefined;
     }

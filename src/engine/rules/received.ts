@@ -1,11 +1,11 @@
 import type { CallRequested, Received, VacantBorn } from '../events.ts';
 import { type Refusal, refuse } from '../refusal.ts';
-import { counterpart, type State, type Vacant } from '../state.ts';
+import { counterpart, dealingsOf, enrol, type State, type Vacant } from '../state.ts';
 import { checkBirthForm, checkConsentsGiven } from './births.ts';
 import { findBySeq } from './by-seq.ts';
 import { checkAnswer, checkDelivery } from './calls.ts';
 import { isInTree } from './closed-children.ts';
-import { checkNonce } from './nonces.ts';
+import { checkNonce, noteNonce } from './nonces.ts';
 import { checkAttestation, checkReport } from './reports.ts';
 
 export function checkWrapping(state: State, { at, event }: Received): Refusal | undefined {
@@ -51,7 +51,11 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
       const spent = event.type === 'spawn.consented' && state.vacants.get(event.child)?.parents.includes(event.by);
       return held || spent ? refuse('seq_gap', author.label) : undefined;
     }
-    // Each happens once, so a later event that arrives first must not hide it.
+    // Changes of state are ordered only among themselves, so a later review that arrives first cannot hide one.
+    case 'vacant.hibernated':
+    case 'vacant.revived':
+      if (author.sunkAt !== null) return refuse('sunk', author.label);
+      return event.seq > (author.dealings?.dormancySeq ?? -1) ? undefined : refuse('seq_gap', author.label);
     case 'vacant.graduated':
       return author.closed ? undefined : refuse('not_closed_child', author.label);
     case 'vacant.sunk':
@@ -62,6 +66,13 @@ export function checkReceived(state: State, { at, event }: Received): Refusal | 
     default:
       return event.seq >= author.nextSeq ? undefined : refuse('seq_gap', author.label);
   }
+}
+
+/** What a log remembers about an event only because it was received. */
+export function noteReceived(state: State, entry: Received): void {
+  const { type, by, seq } = entry.event;
+  if (type === 'call.requested') noteNonce(state, entry);
+  if (type === 'vacant.hibernated' || type === 'vacant.revived') dealingsOf(enrol(state, by)).dormancySeq = seq;
 }
 
 function checkReceivedBirth(state: State, child: Vacant, event: VacantBorn): Refusal | undefined {
