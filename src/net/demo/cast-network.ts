@@ -94,7 +94,8 @@ export class CastNetwork {
         admit: async (request) => this.#find(request).answered,
         answer: async (intent, text) => this.#answer(intent, text, signer),
       },
-      substrate: { name: 'script', paid: false, answer: ({ request }) => work(this.#find(request)) },
+      // The script decides what each answer ran on, whichever substrate was asked for.
+      substrate: (request) => ({ name: 'script', paid: false, answer: () => work(this.#find(request)) }),
     });
     return startA2aServer({ handler, signer, vacant: () => this.#cast.vacantOf(actor) });
   }
