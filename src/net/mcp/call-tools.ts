@@ -29,7 +29,7 @@ export interface Client extends Access {
 
 type Outcome = CallToolResult | InputRequiredResult;
 
-export interface ServedTool<Input = never> extends Omit<McpTool, 'effect' | 'run'> {
+export interface ServedTool<Input = never> extends Omit<McpTool, 'access' | 'readOnly' | 'run'> {
   needs?: keyof Access;
   annotations: ToolAnnotations;
   run(input: Input, client: Client): Outcome | Promise<Outcome>;

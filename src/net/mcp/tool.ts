@@ -21,8 +21,9 @@ export interface McpTool<Input = never> {
   /** The JSON Schema of each argument. Arguments are checked against it before `run`. */
   properties: Record<string, object>;
   required?: readonly string[];
-  /** `privileged` changes identity, reviews, runs code or spends a key, and is served to trusted clients alone. */
-  effect: 'read_only' | 'privileged';
+  /** `trusted` for whatever changes identity, reviews, runs code, spends a key or reads what is private. */
+  access: 'anyone' | 'trusted';
+  readOnly?: boolean;
   /** The result goes to the client as JSON. A VacantError becomes a tool error that the client's model can read. */
   run(input: Input, context: ToolContext): Promise<object> | object;
 }

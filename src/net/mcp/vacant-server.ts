@@ -67,11 +67,11 @@ export function vacantServers(hosted: HostedVacant, options: VacantServerOptions
   };
 }
 
-function servedTool({ effect, run, ...tool }: McpTool): ServedTool {
+function servedTool({ access, readOnly = false, run, ...tool }: McpTool): ServedTool {
   return {
     ...tool,
-    needs: effect === 'privileged' ? 'trusted' : undefined,
-    annotations: { readOnlyHint: effect === 'read_only' },
+    needs: access === 'anyone' ? undefined : 'trusted',
+    annotations: { readOnlyHint: readOnly },
     run: async (input, { name, request }) => jsonResult(await run(input, { client: name, signal: request.signal })),
   };
 }

@@ -33,7 +33,7 @@ export class PhoneBook {
     this.#halos[this.#places.get(event.by)!] = event;
   }
 
-  /** The entry that files a verified event, or none if it is filed already. Throws if it does not fit. */
+  /** The entry that files a verified event, or none if it adds nothing. Throws if it does not fit. */
   admit(event: VacantEvent, now: number): Received[] {
     const held = this.#digests.get(keyOf(event));
     if (held === cite(event, this.#hasher).sha256) return [];
@@ -43,6 +43,8 @@ export class PhoneBook {
     // A request comes here as evidence for a review, long after it was delivered, so it is filed under its own time.
     const entry: Received = { type: 'received', at: event.type === 'call.requested' ? event.at : now, event };
     const refusal = checkWrapping(this.#state, entry) ?? checkReceived(this.#state, entry);
+    // News of a state that a later event has overtaken is no fault of whoever brings it.
+    if (refusal?.refused === 'seq_gap') return [];
     if (refusal !== undefined) throw new RefusedError(refusal);
     for (const citation of citationsOf(event)) {
       if (this.#digests.get(keyOf(citation)) === (citation.sha256 ?? '')) continue;

@@ -87,6 +87,15 @@ describe.each([
     expect(readHomeWorld(temporaryFolder(), { others: await registry.entries() }).reviews).toBe(1);
   });
 
+  test('an overtaken change of state does not keep out the halo behind it', async () => {
+    const registry = await open();
+    const alice = liveVacant();
+    const revival = alice.sign({ type: 'vacant.revived', drift: null });
+    await registry.submit(reviewedCall(liveVacant(), alice));
+    expect(await registry.submit([revival, alice.halo(1)])).toMatchObject({ added: 1 });
+    expect(await listed(registry)).toEqual([alice.id]);
+  });
+
   test('pages through a capability', async () => {
     const registry = await open();
     const vacants = ['a&b', 'c', 'a&b', 'a&b', 'c'].map((capability) => liveVacant(capability));

@@ -16,9 +16,9 @@ async function replying(body) {
 }
 
 describe.each([
-  ['openai', '/v1', 'authorization', { choices: [{ message: { content: 'Half' }, finish_reason: 'length' }] }],
-  ['anthropic', '', 'x-api-key', { content: [{ type: 'text', text: 'Half' }], stop_reason: 'max_tokens' }],
-])('%s', (kind, path, header, cutReply) => {
+  ['openai', '/v1', { choices: [{ message: { content: 'Half' }, finish_reason: 'length' }] }],
+  ['anthropic', '', { content: [{ type: 'text', text: 'Half' }], stop_reason: 'max_tokens' }],
+])('%s', (kind, path, cutReply) => {
   const prefix = kind.toUpperCase();
   const at = (url, key) =>
     openSubstrate(`${kind}:org/tiny:8b`, { [`${prefix}_BASE_URL`]: url + path, [`${prefix}_API_KEY`]: key });
@@ -36,7 +36,7 @@ describe.each([
     const [{ model, body, headers }] = requests;
     expect([model, body.system ?? body.messages[0].content]).toEqual(['org/tiny:8b', 'Be brief.']);
     expect(body.messages.at(-1)).toEqual({ role: 'user', content: 'On 語' });
-    expect(headers[header]).toMatch(new RegExp(`${KEY}$`));
+    expect(headers.authorization).toBe(`Bearer ${KEY}`);
   });
 
   test('without a key it is free, and an empty call names its capability', async () => {
