@@ -13,6 +13,12 @@ export interface McpSetting {
   hosting: HostOptions;
 }
 
+export interface McpReach {
+  host: string;
+  publicUrl?: string;
+  token?: string;
+}
+
 /** Every tool beside the vacant's capabilities. One that needs more than `net` may import is added here. */
 function toolsOf({ site, hosted }: McpSetting): McpTool[] {
   return [...vacantTools(site, hosted)];
@@ -23,7 +29,7 @@ function serversOf(setting: McpSetting): ReturnType<typeof vacantServers> {
   return vacantServers(setting.hosted, { substrate: substrate.name, tools: toolsOf(setting), onError });
 }
 
-export function mcpEndpoint(setting: McpSetting, { host, publicUrl, token }: { host: string; publicUrl?: string; token?: string }): McpEndpoint {
+export function mcpEndpoint(setting: McpSetting, { host, publicUrl, token }: McpReach): McpEndpoint {
   return mcpOverHttp(serversOf(setting), { token, hostnames: outsideHostnames(host, publicUrl) });
 }
 

@@ -4,7 +4,8 @@ import { VacantError } from '../log/vacant-error.ts';
 
 /** Resolves to the bound address, with `authority` as a URL spells it. */
 export async function listen(server: Server, host: string, port: number): Promise<AddressInfo & { authority: string }> {
-  await once(server.listen(port, host), 'listening').catch((error) => {
+  // Node takes an empty address, as from an unset shell variable, to mean every address.
+  await once(server.listen(port, host || '127.0.0.1'), 'listening').catch((error) => {
     throw cannotListen(error, host, port);
   });
   const bound = server.address() as AddressInfo;

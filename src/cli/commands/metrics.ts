@@ -41,7 +41,11 @@ export default defineCommand({
     const logged = path === undefined ? undefined : await metricSeries(path, points);
     const timed = logOnly
       ? undefined
-      : await (await import('../../net/metrics/timed-metrics.ts')).measureTimedMetrics(home, calls, context.stopSignal());
+      : await (await import('../../net/metrics/timed-metrics.ts')).measureTimedMetrics(
+          home,
+          calls,
+          context.stopSignal(),
+        );
     const metrics = { ...(logged?.metrics ?? WITHOUT_A_LOG), ...(timed?.metrics ?? UNTIMED_METRICS) };
     const record = { log: logged?.log ?? null, metrics, measured: timed?.measured ?? null };
     const history = timed ? recordMetrics(directory, { at: Date.now(), node: process.version, ...record }) : null;

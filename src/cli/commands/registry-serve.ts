@@ -24,8 +24,7 @@ export default defineCommand({
       await registry.close();
       server.closeAllConnections();
     });
-    // An empty address would mean every address.
-    const url = `http://${(await listen(server, host || '127.0.0.1', port)).authority}`;
+    const url = `http://${(await listen(server, host, port)).authority}`;
     await context.print({ result: { url, key: registry.key, log: registry.path }, render: () => [] });
     context.note(`Registry ready on ${url}`);
     await context.untilStopped();

@@ -13,6 +13,7 @@ import { acceptsSubstrate } from '../../engine/rules/names.ts';
 import { MINUTE_MS } from '../../engine/time.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { type Exchange, MAX_TEXT_BYTES } from '../calls/call-handler.ts';
+import { callId } from '../calls/call-id.ts';
 import type { HostedVacant } from '../host-vacant.ts';
 import { CLIENT_INHERITED, inheritedSubstrate } from '../substrates/client-inherited.ts';
 import { isMock } from '../substrates/mock.ts';
@@ -176,6 +177,15 @@ function exchangeResult({ request, answer, text, checkpoint }: Exchange): CallTo
   return {
     isError: outcome === 'failed',
     content: [text, receipt].filter((part) => part !== '').map((part) => ({ type: 'text', text: part })),
-    structuredContent: { response: text, substrate, nonce: request.nonce, signature: sig, request, answer, checkpoint },
+    structuredContent: {
+      call_id: callId(request),
+      response: text,
+      substrate,
+      nonce: request.nonce,
+      signature: sig,
+      request,
+      answer,
+      checkpoint,
+    },
   };
 }

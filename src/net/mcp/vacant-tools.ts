@@ -44,7 +44,11 @@ export function vacantTools(site: Site, { identity, logbook }: HostedVacant): Mc
     {
       name: 'vacant_call',
       description: `Makes a signed call from ${name} to another vacant, and verifies the answer.`,
-      properties: { to: text('A vacant id or a local name'), capability: text('What it offers'), text: text('The request') },
+      properties: {
+        to: text('A vacant id or a local name'),
+        capability: text('What it offers'),
+        text: text('The request'),
+      },
       required: ['to', 'capability'],
       access: 'trusted',
       run: (input: { to: string; capability: string; text?: string }, { signal }) =>

@@ -8,12 +8,12 @@ import { VacantError } from '../../log/vacant-error.ts';
 import { createIdentity, ECHO } from '../../store/create-identity.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { Caller } from '../actions/caller.ts';
-import { serveVacant } from '../serve-vacant.ts';
 import { listenOnLoopback } from '../listen-on-loopback.ts';
 import { type Consistency, checkConsistency } from '../registry/consistency.ts';
 import { LocalRegistry } from '../registry/local-registry.ts';
 import { registryRoutes } from '../registry/registry-routes.ts';
 import { RemoteRegistry } from '../registry/remote-registry.ts';
+import { serveVacant } from '../serve-vacant.ts';
 import { MOCK, mockSubstrate } from '../substrates/mock.ts';
 
 export interface TimedMetrics {

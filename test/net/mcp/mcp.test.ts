@@ -85,7 +85,9 @@ test('what is no answer is not logged', async () => {
   const url = await serve(alice.env);
   const plain = await connect(url);
   const { ticket } = (await plain.call('capability_echo', { text: 'x' })).structuredContent;
-  expect(await plain.call('vacant_submit_answer', { ticket: 'x', answer: '' })).toMatchObject(failure('unknown_ticket'));
+  expect(await plain.call('vacant_submit_answer', { ticket: 'x', answer: '' })).toMatchObject(
+    failure('unknown_ticket'),
+  );
   expect(await plain.call('capability_echo', { txet: 'x' })).toMatchObject({ isError: true });
   for (const [reply, code] of [
     [{ ...saying('Half'), stopReason: 'maxTokens' }, 'answer_unfinished'],
@@ -144,7 +146,9 @@ test('bad requests are refused, and the server carries on', async () => {
   const post = (headers, body) =>
     new Promise((resolve, reject) => {
       const options = { method: 'POST', headers: { ...accepted, ...headers }, agent: false };
-      request(url, options, (response) => resolve(response.resume())).on('error', reject).end(body);
+      request(url, options, (response) => resolve(response.resume()))
+        .on('error', reject)
+        .end(body);
     });
   const rpc = (method, params) => JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
   const clientInfo = { name: 'x', version: '1' };
@@ -174,7 +178,10 @@ test('stdio ends quietly when stdin is closed, and on a signal', async () => {
 
 test('a short token is refused', async () => {
   const env = { ...(await makeAlice()).env, VACANT_MCP_TOKEN: 'short' };
-  expect(await runVacant(['serve', '--port', '0'], { env })).toMatchObject({ code: 2, stderr: expect.stringContaining("VACANT_MCP_TOKEN") });
+  expect(await runVacant(['serve', '--port', '0'], { env })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('VACANT_MCP_TOKEN'),
+  });
 });
 
 test('every capability gets a tool name of its own that model APIs accept', () => {

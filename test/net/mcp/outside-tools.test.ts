@@ -20,7 +20,13 @@ test.each(['HTTP', 'stdio'])("the Inspector lists alice's capabilities and calls
 test('the conformance scenarios pass', async () => {
   const conformance = requireTool('conformance');
   const url = await serve((await makeAlice()).env);
-  const scenarios = ['server-initialize', 'ping', 'tools-list', 'server-sse-multiple-streams', 'dns-rebinding-protection'];
+  const scenarios = [
+    'server-initialize',
+    'ping',
+    'tools-list',
+    'server-sse-multiple-streams',
+    'dns-rebinding-protection',
+  ];
   for (const scenario of scenarios) {
     const { code, stdout } = await run([conformance, 'server', '--url', url.href, '--scenario', scenario]);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/Passed: ([1-9]\d*)\/\1, 0 failed, 0 warnings/)]);
