@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { TestRunner } from 'vitest';
 import { requireTool } from './requirements.ts';
 
@@ -30,3 +31,13 @@ const ordinary: User = {
 
 /** For `describe.each(users)('as $name', (user) => …)`. Give the command a HOME that the user owns. */
 export const users = [root, ordinary];
+
+/** An `env` for `run` that drops this process's variables, so that none is taken for an upstream, a key or a proxy. */
+export function bareEnvironment(home: string): Record<string, string | undefined> {
+  return {
+    ...Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined])),
+    HOME: home,
+    VACANT_HOME: join(home, '.vacant'),
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+  };
+}

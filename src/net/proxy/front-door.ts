@@ -50,7 +50,7 @@ export function onRequest(parts: Parts, request: IncomingMessage, response: Serv
   if (headers.upgrade?.toLowerCase() === 'websocket') {
     return void refuse(426, 'websocket', 'Vacant does not relay WebSockets. Use HTTP.');
   }
-  const route = modelRoute(method, path, headers);
+  const route = /^[!-~]+$/.test(target) ? modelRoute(method, path, headers) : undefined;
   if (!route) return void refuse(404, 'not_a_model_path', `Vacant relays model calls only, not ${method} ${path}.`);
   const lack = source.lacks(route);
   if (lack) return void refuse(400, 'no_upstream', lack);

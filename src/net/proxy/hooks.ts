@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { sendError, sendJson } from '../protocols/send-json.ts';
-import type { Ledger } from './ledger.ts';
+import { type Ledger, MAX_HOOK_BYTES_IN_ALL } from './ledger.ts';
 import { MAX_DEPTH, parseShallow } from './parse-shallow.ts';
 import { readLimited } from './read-limited.ts';
 
@@ -15,10 +15,13 @@ export async function takeHook(
 ): Promise<void> {
   const place = ledger.open(() => request.destroy());
   const bytes = await readLimited(request, MAX_HOOK_BYTES);
-  const body = bytes && parseShallow(bytes.toString());
+  const fits = bytes !== undefined && ledger.admitHook(bytes.length);
+  const body = fits ? parseShallow(bytes.toString()) : undefined;
   ledger.close(place.order, body === undefined ? undefined : { kind: 'hook', ...place, name, body });
   if (body !== undefined) return sendJson(response, 200, {});
   ledger.block('bad_hook', `hook ${name}`.trim());
-  const message = `A hook event is JSON of at most ${MAX_HOOK_BYTES >> 20} MiB and ${MAX_DEPTH} levels.`;
-  sendError(response, bytes ? 400 : 413, 'vacant_error', message);
+  const message =
+    `A hook event is JSON of at most ${MAX_HOOK_BYTES >> 20} MiB and ${MAX_DEPTH} levels, ` +
+    `and an attempt's events may add up to ${MAX_HOOK_BYTES_IN_ALL >> 20} MiB.`;
+  sendError(response, fits ? 400 : 413, 'vacant_error', message);
 }

@@ -12,6 +12,9 @@ export interface LedgerOptions {
 /** An agent that hammers a closed door must not fill memory. */
 const MAX_BLOCKED_RECORDS = 1000;
 const MAX_TARGET_LENGTH = 200;
+export const MAX_HOOK_BYTES_IN_ALL = 128 << 20;
+/** What a record costs in memory, however small its event. */
+const HOOK_OVERHEAD_BYTES = 1024;
 
 /** Stands in for a count that the upstream did not report, so that a token budget still ends. */
 const BYTES_PER_TOKEN = 4;
@@ -26,6 +29,7 @@ export class Ledger {
   readonly #records: ProxyRecord[] = [];
   #next = 0;
   #blocked = 0;
+  #hook_bytes = 0;
   #calls = 0;
   #tokens = 0;
 
@@ -66,6 +70,12 @@ export class Ledger {
     return spent;
   }
 
+  /** Whether there is room for one more hook event of this size. */
+  admitHook(bytes: number): boolean {
+    this.#hook_bytes += bytes + HOOK_OVERHEAD_BYTES;
+    return this.#hook_bytes <= MAX_HOOK_BYTES_IN_ALL;
+  }
+
   /** Cuts what is still open, and hands over the records since the last time. */
   async drain(): Promise<ProxyRecord[]> {
     if (this.#open.size > 0) {
@@ -73,7 +83,7 @@ export class Ledger {
       for (const cut of [...this.#open.values()]) cut();
       await idle;
     }
-    this.#blocked = 0;
+    this.#blocked = this.#hook_bytes = 0;
     return this.#records.splice(0).sort((a, b) => a.order - b.order);
   }
 

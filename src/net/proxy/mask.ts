@@ -1,9 +1,15 @@
+import type { Wire } from '../protocols/protocol.ts';
+import { parseShallow } from './parse-shallow.ts';
 import type { Upstream } from './upstreams.ts';
 
-/** Shorter keys are placeholders for local servers, such as `ollama` or `sk-no-key-required`, which a model may well write. */
+/** Shorter keys are placeholders for local servers, such as `sk-no-key-required`, which a model may well write. */
 const MIN_REAL_KEY = 20;
 
-const ERROR_EVENT = /"error"\s*:\s*[{"]|"type"\s*:\s*"error"/;
+/** A key such as `1` or `none` hides nothing, and masking it would spoil headers and JSON. */
+const MIN_MASKED_KEY = 6;
+
+/** A whole JSON response, or the data of one event. */
+const MESSAGE = /^\s*\{[\s\S]*|(?<=(?:^|\n)data:)[^\n]*/g;
 const NOTHING = Buffer.alloc(0);
 
 /** Overwrites secrets with asterisks. Lengths stay, so that Content-Length stays true. */
@@ -14,7 +20,7 @@ export class Mask {
   readonly #words: RegExp;
 
   constructor({ base, keys }: Upstream) {
-    const secrets = [...keys, base.host, base.hostname].filter(Boolean);
+    const secrets = [...keys.filter((key) => key.length >= MIN_MASKED_KEY), base.host, base.hostname];
     const real = keys.filter((key) => key.length >= MIN_REAL_KEY);
     this.#keys = real.map((key) => Buffer.from(key));
     this.#secrets = secrets.map((secret) => Buffer.from(secret));
@@ -35,12 +41,12 @@ export class Mask {
   }
 
   /**
-   * For a successful response, which is the model's own words: it hides keys anywhere, and the address only beside an
+   * For a successful response, which is the model's own words: it hides keys anywhere, and the address only in an
    * error event. Returns what can be sent, and a tail that may be the start of a key and waits for the next chunk.
    */
   chunk(chunk: Buffer): [ready: Buffer, tail: Buffer] {
     const suspect = this.#secrets.some((secret) => chunk.includes(secret));
-    const masked = suspect && ERROR_EVENT.test(chunk.toString('latin1')) ? this.error(chunk) : chunk;
+    const masked = suspect ? this.#inErrorEvents(chunk) : chunk;
     let tail = 0;
     for (const key of this.#keys) {
       for (let at = suspect ? masked.indexOf(key) : -1; at >= 0; at = masked.indexOf(key, at)) {
@@ -50,6 +56,17 @@ export class Mask {
     }
     return tail === 0 ? [masked, NOTHING] : [masked.subarray(0, -tail), masked.subarray(-tail)];
   }
+
+  #inErrorEvents(chunk: Buffer): Buffer {
+    const text = chunk.toString('latin1').replace(MESSAGE, (json) => (isError(json) ? this.text(json) : json));
+    return Buffer.from(text, 'latin1');
+  }
+}
+
+function isError(json: string): boolean {
+  const event: Wire = parseShallow(json);
+  if (event === undefined) return /^\s*\{\s*("type"\s*:\s*)?"error"/.test(json);
+  return Boolean(event?.error ?? event?.response?.error) || event?.type === 'error';
 }
 
 /** The length of the longest end of `chunk` with which `key` starts. */

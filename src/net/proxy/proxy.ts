@@ -43,6 +43,9 @@ export interface RecordingProxy {
   close(): Promise<void>;
 }
 
+/** Counted here, since the server's own limit misses the connections of a fence. */
+const MAX_CONNECTIONS = 1000;
+
 export async function startProxy(options: ProxyOptions): Promise<RecordingProxy> {
   const { source: from, bodies, allowHosts = [], model } = options;
   const token = new RunToken();
@@ -61,6 +64,7 @@ export async function startProxy(options: ProxyOptions): Promise<RecordingProxy>
     .on('connect', (request, socket, head) => onConnect(parts, request, socket, head))
     .on('connection', (connection) => {
       connections.add(connection.once('close', () => connections.delete(connection)));
+      if (connections.size > MAX_CONNECTIONS) connection.destroy();
     });
   const port = await listenOnLoopback(server);
   const url = `http://127.0.0.1:${port}`;

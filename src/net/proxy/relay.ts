@@ -75,7 +75,8 @@ function relay(exchange: OpenExchange, { upstream, mask, send, address, headers 
   });
   exchange.onCancel = () => outgoing.destroy();
   exchange.readRequest(outgoing);
-  request.on('end', () => outgoing.end());
+  // A connection that was answered halfway through its request must not be used again.
+  request.on('end', () => (exchange.over ? outgoing.destroy() : outgoing.end()));
 }
 
 function stream(exchange: OpenExchange, incoming: IncomingMessage, mask: Mask): void {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll } from 'vitest';
 import { bundle } from '../../../scripts/bundle.js';
-import { checkout, requireTool, run, start, temporaryFolder } from '../../support/index.ts';
+import { bareEnvironment, checkout, requireTool, run, start, temporaryFolder } from '../../support/index.ts';
 
 const built = join(checkout, '.cache/fence-driver');
 
@@ -33,10 +33,7 @@ export function scene(user, kind) {
       launch: { command: ['sh', '-c', script], workspace, ...launch },
     };
     const command = user.command([process.execPath, join(built, 'drive.js'), JSON.stringify(spec)]);
-    const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
-    // Nothing of the environment that the tests run in may be taken for an upstream or a proxy.
-    const cleared = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
-    return [wrap(command), { cwd: home, env: { ...cleared, HOME: home, VACANT_HOME: dirname(key), PATH, ...env } }];
+    return [wrap(command), { cwd: home, env: { ...bareEnvironment(home), ...env } }];
   }
 
   return {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
@@ -179,6 +179,14 @@ describe('secrets', () => {
     expect(text).toContain(`Use sk-no-key-required at ${model.url}`);
   });
 
+  test('a tool call that looks like an error is not one', async () => {
+    const model = await scripted(() => ({ calls: [{ name: 'log', arguments: { type: 'error', error: model.url } }] }));
+    const proxy = await proxyTo(model.url);
+    for (const path of ['/v1/messages', '/v1beta/models/g:streamGenerateContent?alt=sse']) {
+      expect((await proxy.send(path)).text).toContain(model.url);
+    }
+  });
+
   test('bodies are private', async () => {
     const proxy = await proxyTo((await scripted(['hi'])).url);
     await proxy.send();
@@ -203,6 +211,21 @@ describe('faults', () => {
     expect((await (await proxyTo(upstream)).send('/v1/responses')).text).toContain('may not speak OpenAI Responses');
     const onlyOpenai = await proxyTo('', { source: { upstreams: findUpstreams({ OPENAI_BASE_URL: upstream }) } });
     expect((await onlyOpenai.send('/v1/messages')).text).toContain('set ANTHROPIC_API_KEY');
+  });
+
+  test('an upstream that answers before it has the whole request does not spoil the next call', async () => {
+    let calls = 0;
+    const upstream = await serve((request, response) => {
+      if (calls++ === 0) response.writeHead(413).end('too large');
+      else request.resume().on('end', () => response.end('fine'));
+    });
+    const proxy = await proxyTo(upstream);
+    const headers = { 'x-api-key': proxy.token, 'content-length': 4 };
+    const first = httpRequest(proxy.url + CHAT, { method: 'POST', headers });
+    first.write('{}');
+    expect(await text((await once(first, 'response'))[0])).toBe('too large');
+    await once(first.end('  '), 'close');
+    expect((await proxy.send()).text).toBe('fine');
   });
 
   test("a missing model keeps the upstream's own message", async () => {
