@@ -1,11 +1,10 @@
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { mkdir, symlink } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
-import { VacantError } from '../../log/vacant-error.ts';
 import type { Environment } from '../../net/proxy/providers.ts';
 import { coverInherited } from './cover-inherited.ts';
 import type { Launch, Launched } from './fence.ts';
@@ -90,11 +89,6 @@ async function arrange({ workspace, mounts = [] }: Launch, scratch: string, adde
   for (const { source, at, access } of inside) {
     const target = join(folder, relative(workspace.at, at));
     if (lasting && existsSync(target)) continue;
-    let parent = dirname(target);
-    while (!existsSync(parent)) parent = dirname(parent);
-    if (!isWithin(realpathSync(parent), realpathSync(folder))) {
-      throw new VacantError('fence_unavailable', `${dirname(at)} is a link out of the project.`);
-    }
     await mkdir(dirname(target), { recursive: true });
     await remove(target);
     if (lasting) added.push(target);

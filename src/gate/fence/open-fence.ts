@@ -1,7 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { openBubblewrap } from './bubblewrap.ts';
-import type { Fence, FenceOptions } from './fence.ts';
+import type { Fence, FenceOptions, Launch } from './fence.ts';
+import { isWithin } from './paths.ts';
 import { openSandboxRuntime } from './sandbox-runtime.ts';
 import { unfenced } from './unfenced.ts';
 
@@ -14,5 +16,28 @@ export async function openFence(options: FenceOptions): Promise<Fence> {
   if (missing !== undefined)
     throw new VacantError('no_such_path', `--read ${missing}: no such file or folder.`, 'usage');
   const kind = options.kind ?? (process.platform === 'linux' ? 'bubblewrap' : 'sandbox-runtime');
-  return { bubblewrap: openBubblewrap, 'sandbox-runtime': openSandboxRuntime, none: unfenced }[kind](options);
+  const open = { bubblewrap: openBubblewrap, 'sandbox-runtime': openSandboxRuntime, none: unfenced }[kind];
+  const fence = await open(options);
+  return {
+    ...fence,
+    async launch(launch) {
+      refuseLinkedMountPoints(launch);
+      return fence.launch(launch);
+    },
+  };
+}
+
+/** Mount points are made from outside the fence, so a link that an agent left on the way to one could lead anywhere. */
+function refuseLinkedMountPoints({ workspace, mounts = [] }: Launch): void {
+  for (const { at } of mounts.filter((mount) => isWithin(mount.at, workspace.at))) {
+    let path = '';
+    for (const name of relative(workspace.at, at).split('/')) {
+      path = join(path, name);
+      const found = lstatSync(join(workspace.source, path), { throwIfNoEntry: false });
+      if (found?.isSymbolicLink()) {
+        throw new VacantError('fence_unavailable', `${path} is a link, so ${at} cannot be put in its place.`);
+      }
+      if (!found?.isDirectory()) break;
+    }
+  }
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -26,7 +27,7 @@ export interface SandboxJob {
 const PACKAGE = '@anthropic-ai/sandbox-runtime';
 
 /** This back end denies by list, where bubblewrap allows by list. */
-const PRIVATE_FOLDERS = ['/Users', '/Volumes', '/home', '/root', '/mnt', '/media'];
+const PRIVATE_FOLDERS = ['/Users', '/Volumes', '/home', '/root', '/mnt', '/media', '/tmp', tmpdir()];
 
 /** The library's port for its HTTP proxy inside a Linux sandbox. */
 const LINUX_PROXY_PORT = 3128;
@@ -51,8 +52,8 @@ export async function openSandboxRuntime(options: FenceOptions): Promise<Fence> 
 
 async function plan(options: FenceOptions, launch: Launch, { folder, scratch, mark }: Place): Promise<Spawn> {
   const { command, workspace, mounts = [], outlet, terminal = false } = launch;
-  const [home, temporary] = [join(scratch, 'home'), join(scratch, 'tmp')];
-  await Promise.all([mkdir(temporary), makeHome(home, homeOf(options.env))]);
+  const [home, temporary, sockets] = [join(scratch, 'home'), join(scratch, 'tmp'), join(scratch, 'net')];
+  await Promise.all([mkdir(temporary), mkdir(sockets), makeHome(home, homeOf(options.env))]);
   const shown = [...mounts, { source: folder, access: workspace.access === 'read' ? 'read' : 'write' }];
   const tools = toolPaths(options.env, [process.execPath, ...command.slice(0, 1).filter(isAbsolute)]);
   const job: SandboxJob = {
@@ -65,6 +66,7 @@ async function plan(options: FenceOptions, launch: Launch, { folder, scratch, ma
         ...tools.filter((path) => !isWithin(path, workspace.at)),
         ...(options.read ?? []),
         ...shown.map(({ source }) => source),
+        sockets,
         libraryFolder(),
       ].flatMap(spellings),
       allowWrite: [home, temporary, ...shown.filter(({ access }) => access === 'write').map(({ source }) => source)],
@@ -73,7 +75,7 @@ async function plan(options: FenceOptions, launch: Launch, { folder, scratch, ma
   };
   const [jobFile, commandFile] = [join(scratch, 'job.json'), join(scratch, 'command.sh')];
   await writeFile(jobFile, JSON.stringify(job));
-  const env = { ...passedVariables(options.env), HOME: home, TMPDIR: scratch, ...mark };
+  const env = { ...passedVariables(options.env), HOME: home, TMPDIR: sockets, ...mark };
   // A process of its own, since the library keeps one global configuration and takes over signals. It leaves
   // placeholder files in its working folder, so that is not the workspace.
   const host = spawn(process.execPath, [fileURLToPath(workerUrl('sandbox-runtime')), jobFile, commandFile], {

@@ -121,10 +121,12 @@ describe.each(users)('as $name', (user) => {
     expect(done.stdout).toBe(`${project}\nCapEff:\t0000000000000000\n`);
   });
 
-  test.each(['bubblewrap', 'sandbox-runtime'])('%s passes on no descriptor from the shell', async (kind) => {
+  test.each(['bubblewrap', 'sandbox-runtime'])('%s passes on no open descriptor or temporary file', async (kind) => {
     const { run, key } = scene(user, kind);
     const wrap = (command) => ['bash', '-c', `exec "$@" 7<${key} 200<${key}`, 'bash', ...command];
-    const done = await run('bash -c "cat <&7; cat <&200; echo tried"', { wrap });
+    const other = scene(user, kind);
+    user.own(other.home);
+    const done = await run(`bash -c "cat <&7; cat <&200; cat ${other.key}; echo tried"`, { wrap });
     expect(done.stdout, done.stderr).toBe('tried\n');
   });
 
@@ -152,6 +154,15 @@ describe.each(users)('as $name', (user) => {
 const ordinary = users[1];
 
 describe.each(['bubblewrap', 'none'])('%s', (kind) => {
+  test('a link on the way to a mount point is not followed', async () => {
+    const { run, write, copy, project, home } = scene(ordinary, kind);
+    const kept = write('elsewhere/modules/kept', '');
+    symlinkSync(join(home, 'elsewhere'), join(copy, 'package'));
+    const mounts = [{ source: project, at: join(project, 'package/modules'), access: 'throwaway' }];
+    expect((await run('true', { access: 'throwaway', launch: { mounts } })).stderr).toContain('package is a link');
+    expect(existsSync(kept)).toBe(true);
+  });
+
   test.each([0, 300])('a signal after %i ms stops it', async (stop_ms) => {
     const done = await scene(ordinary, kind).run('trap "" TERM; sleep 600', { stop_ms });
     expect(done.stderr).toContain('stopped');
