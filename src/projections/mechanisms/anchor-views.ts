@@ -1,5 +1,6 @@
 import { DAY_MS } from '../../engine/time.ts';
 import type { ScoringParams } from '../scoring-params.ts';
+import type { Aspect } from './aspects.ts';
 import type { Basis } from './mechanism.ts';
 
 /** What the anchors have lately seen of each vacant, as columns by vacant index. */
@@ -12,8 +13,8 @@ export interface AnchorViews {
   lastAt: Float64Array;
 }
 
-/** The anchors' latest reviews of each target, back to the last sharp change in them. */
-export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array): AnchorViews {
+/** The anchors' latest scores for each target on one aspect, back to the last sharp change in them. */
+export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, { scoreOf }: Aspect): AnchorViews {
   const vacants = isAnchor.length;
   const { reviewer, target } = evidence.pairs;
   // The anchors' rows on each target, as a chain from the latest back.
@@ -40,7 +41,7 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array): 
     const since = evidence.at[row]! - params.anchor_praise_memory_days * DAY_MS;
     recent.count = 0;
     for (; row >= 0 && recent.count < params.anchor_recent_reviews && evidence.at[row]! >= since; row = earlier[row]!) {
-      recent.addEarlier(evidence.meanScore[row]!);
+      recent.addEarlier(scoreOf(row));
     }
     recent.dropBeforeChange();
     views.count[vacant] = recent.count;

@@ -1,9 +1,8 @@
 import { clip01 } from '../../engine/maths.ts';
 import { SOURCES, sourceWeights } from '../reputation/evidence.ts';
-import { anchorViews } from './anchor-views.ts';
-import { dissentGaps } from './dissent.ts';
+import { compareWithAnchors, widestGaps } from './dissent.ts';
 import { type Basis, discountFor, type Mechanism, type Weighing } from './mechanism.ts';
-import { Restraints } from './restraints.ts';
+import { capDissenters, tetherCrowds } from './restraints.ts';
 import { trustFlow } from './trust-flow.ts';
 
 const CALLER_REVIEW = SOURCES.indexOf('caller_review');
@@ -25,7 +24,8 @@ class AnchoredWeighing implements Weighing {
   /** Voice before the common pool is added. */
   private readonly earned: Float64Array;
   private readonly poolShare: number;
-  private readonly restraints: Restraints;
+  private readonly caps: Float64Array;
+  private readonly tethers: Float64Array;
 
   constructor(basis: Basis) {
     const { conduct, params } = basis;
@@ -33,12 +33,14 @@ class AnchoredWeighing implements Weighing {
     this.sources = sourceWeights(params);
     this.isAnchor = new Uint8Array(conduct.records.length);
     for (const { vacant, isAnchor } of conduct.records) if (isAnchor) this.isAnchor[vacant.index] = 1;
-    const views = anchorViews(basis, this.isAnchor);
-    this.gaps = dissentGaps(basis, this.isAnchor, views);
+    const comparisons = compareWithAnchors(basis, this.isAnchor);
+    this.gaps = widestGaps(comparisons);
     this.discounts = this.discountPairs();
     this.earned = this.earnVoices();
     this.poolShare = params.voice_pool / Math.max(1, conduct.records.length);
-    this.restraints = new Restraints(basis, views, this.gaps, this.sizePairs());
+    const shares = this.shareOut();
+    this.caps = capDissenters(basis, this.gaps, shares);
+    this.tethers = tetherCrowds(basis, comparisons, shares);
   }
 
   weightOf(row: number): number {
@@ -46,7 +48,7 @@ class AnchoredWeighing implements Weighing {
     const pair = evidence.pair[row]!;
     const reviewer = evidence.pairs.reviewer[pair]!;
     if (this.speaksAsAnchor(reviewer)) return this.sources[evidence.source[row]!]!;
-    const restraint = this.restraints.capOf(pair) * this.restraints.tetherOf(pair);
+    const restraint = pair < this.caps.length ? this.caps[pair]! * this.tethers[pair]! : 1;
     return (
       this.unprovenSource(row) * this.discountOf(pair) * this.saturationOf(pair) * this.voiceOf(reviewer) * restraint
     );
@@ -62,8 +64,8 @@ class AnchoredWeighing implements Weighing {
       discount: this.discountOf(pair),
       saturation: this.saturationOf(pair),
       voice: this.voiceOf(reviewer),
-      cap: this.restraints.capOf(pair),
-      tether: this.restraints.tetherOf(pair),
+      cap: this.caps[pair] ?? 1,
+      tether: this.tethers[pair] ?? 1,
     };
   }
 
@@ -121,13 +123,13 @@ class AnchoredWeighing implements Weighing {
     return discounts;
   }
 
-  private sizePairs(): Float64Array {
-    const { count, reviewer, reviews } = this.basis.evidence.pairs;
-    const sizes = new Float64Array(count);
+  private shareOut(): Float64Array {
+    const { count, reviewer } = this.basis.evidence.pairs;
+    const shares = new Float64Array(count);
     for (let pair = 0; pair < count; pair++) {
-      sizes[pair] = reviews[pair]! * this.saturationOf(pair) * this.discounts[pair]! * this.voiceOf(reviewer[pair]!);
+      shares[pair] = this.discounts[pair]! * this.saturationOf(pair) * this.voiceOf(reviewer[pair]!);
     }
-    return sizes;
+    return shares;
   }
 
   private earnVoices(): Float64Array {
