@@ -91,7 +91,7 @@ export const SCORING_PARAMS = {
   ),
   anchor_recent_reviews: integerParam(16, [1, 64], "anchored: the anchors' latest reviews that form their view"),
   anchor_change: numberParam(
-    3,
+    4,
     [0, 1000],
     'anchored: standard errors of change after which older ones leave that view',
   ),
