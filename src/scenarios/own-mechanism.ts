@@ -1,4 +1,4 @@
-import type { ParamTable, ValuesOf } from '../engine/params.ts';
+import { type ParamTable, resolveParams, type Settings, settingsFor, type ValuesOf } from '../engine/params.ts';
 import type { Basis, Mechanism, Weighing } from '../projections/mechanisms/mechanism.ts';
 
 /** A user's mechanism, which may bring parameters of its own. */
@@ -16,4 +16,11 @@ export interface MechanismDefinition<Table extends ParamTable> extends Pick<Mech
 /** Gives `weigh` the types of the mechanism's own parameters. */
 export function defineMechanism<Table extends ParamTable>(mechanism: MechanismDefinition<Table>): OwnMechanism {
   return mechanism as OwnMechanism;
+}
+
+/** A world knows only the common parameters, so a mechanism's own are added to what it is shown. */
+export function withOwnParams(mechanism: OwnMechanism, settings: Settings): OwnMechanism {
+  if (mechanism.params === undefined) return mechanism;
+  const own = resolveParams(mechanism.params, settingsFor(mechanism.params, settings));
+  return { ...mechanism, weigh: (basis) => mechanism.weigh({ ...basis, params: { ...basis.params, ...own } }) };
 }

@@ -15,7 +15,7 @@ import { MECHANISMS, mechanismParam } from '../projections/mechanisms/built-in.t
 import type { Mechanism } from '../projections/mechanisms/mechanism.ts';
 import { SCORING_PARAMS } from '../projections/scoring-params.ts';
 import { findScenario } from './built-in.ts';
-import type { OwnMechanism } from './own-mechanism.ts';
+import { type OwnMechanism, withOwnParams } from './own-mechanism.ts';
 import type { RunParams, Scenario } from './scenario.ts';
 
 export interface PlanOptions {
@@ -102,7 +102,7 @@ export function mechanismNamed(name: unknown, mechanisms: readonly Mechanism[] =
 export function planRun(which: Scenario | string, { seed, set, sign, mechanisms }: PlanOptions = {}): Plan {
   const scenario = typeof which === 'string' ? findScenario(which) : which;
   const params = resolveParams(paramTable(scenario, mechanisms), set) as Plan['params'];
-  const mechanism = mechanismNamed(params.mechanism, mechanisms);
+  const mechanism = withOwnParams(mechanismNamed(params.mechanism, mechanisms), params);
   return {
     scenario,
     seed: paramValue('seed', SEED, seed ?? scenario.seed) as number,

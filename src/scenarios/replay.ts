@@ -8,7 +8,7 @@ import type { Mechanism } from '../projections/mechanisms/mechanism.ts';
 import { optionsFor, Referee } from '../projections/referee.ts';
 import { World } from '../projections/world.ts';
 import { SCENARIOS } from './built-in.ts';
-import type { OwnMechanism } from './own-mechanism.ts';
+import { type OwnMechanism, withOwnParams } from './own-mechanism.ts';
 import { mechanismNamed, type Plan, paramGroups, paramTable, sourcesOf } from './plan.ts';
 import { meterOnModel } from './real-model.ts';
 import { type RunResult, resultOf } from './result.ts';
@@ -43,7 +43,7 @@ export class Replay {
     const params = resolveParams(table, { ...settingsFor(table, opened.params ?? {}), ...rescoring }) as Plan['params'];
     const logged = optionsFor(opened);
     this.opened = opened;
-    const mechanism = mechanismNamed(params.mechanism, mechanisms);
+    const mechanism = withOwnParams(mechanismNamed(params.mechanism, mechanisms), params);
     const { mechanism_sha256: _, ...played } = opened.params ?? {};
     this.params = { ...played, ...params, ...sourcesOf(scenario, mechanism) };
     this.world = new World({

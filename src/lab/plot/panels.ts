@@ -92,7 +92,15 @@ export function tradePlot(
       ...seriesLines(pairs, series, place),
       Plot.dot(pairs, { ...place, fill: 'series', r: 2.8, title: 'tip' }),
       pairs.length <= MAX_DOTS * series.length
-        ? Plot.text(pairs, { ...place, text: ({ x }) => String(x), fill: 'series', dy: -14, fontSize: 10 })
+        ? Plot.text(pairs, {
+            ...place,
+            text: ({ x }) => String(x),
+            fill: 'series',
+            dx: 6,
+            dy: -10,
+            textAnchor: 'start',
+            fontSize: 10,
+          })
         : null,
       Plot.dot(pairs, { ...place, ...BEST_RING }),
     ],
