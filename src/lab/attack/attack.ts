@@ -150,13 +150,15 @@ function playSpace(lab: Lab, set: Settings, { vary = {}, budget }: AttackOptions
     const message = 'Every parameter that the attacker could choose is set. Leave one free, or add one with --vary.';
     throw new VacantError('nothing_to_search', message, 'usage');
   }
+  // The levers' values are checked already, and the search prices far more plays than it tries.
+  const { params } = lab.plan(set);
   return {
     levers,
     budget: budget ?? threat.budget,
-    cost: (play) => threat.cost(lab.plan({ ...set, ...play }).params),
+    cost: (play) => threat.cost({ ...params, ...play } as typeof params),
     trim(play) {
       // A choice, such as the kind of attack, may decide which of the numbers matter.
-      const { choices } = threatOf(lab, { ...set, ...play });
+      const { choices } = lab.scenario.threat!({ ...params, ...play } as typeof params);
       const matters = (name: string): boolean => name in choices || asked.has(name) || table[name]!.kind === 'choice';
       return Object.fromEntries(
         Object.keys(levers).flatMap((name) => (name in play && matters(name) ? [[name, play[name]!]] : [])),

@@ -26,7 +26,7 @@ const RANDOM_SHARE = 0.3;
 /** The last plays go to the best one's neighbours. */
 const POLISH_SHARE = 0.15;
 /** A space with few plays left untried yields mostly repeats. */
-const DRAWS_PER_PLAY = 30;
+const DRAWS_PER_PLAY = 20;
 
 /** Most damage first, and of equals the cheapest. */
 export function byDamage(a: Trial, b: Trial): number {
