@@ -43,9 +43,12 @@ export function findColumns(table: UserTable, choices: ColumnChoices): RatingCol
   const free = headings.map((heading, column) => (chosen.includes(column) ? '' : heading));
   const found = ROLES.map((role, place) => chosen[place] ?? namedColumn(table, role, free));
   const missing = ROLES.filter((_, place) => found[place] === undefined);
-  const spare = Array.from({ length: table.width }, (_, column) => column).filter((column) => !found.includes(column));
+  const used = (column: number): boolean => table.sample.some((cells) => cells[column]);
+  const spare = Array.from({ length: table.width }, (_, column) => column).filter(
+    (column) => used(column) && !found.includes(column),
+  );
   const inPlace = found.every((column, place) => column === undefined || column === place);
-  if (missing.length > 0 && (spare.length > missing.length || (missing.length > 1 && !inPlace))) {
+  if (missing.length > 0 && (spare.length !== missing.length || (missing.length > 1 && !inPlace))) {
     const flags = missing.map((role) => `--${role}`).join(', ');
     throw unclear(table, `does not say which column is which. Give ${flags} a heading or a position from 1`);
   }

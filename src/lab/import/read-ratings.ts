@@ -62,15 +62,24 @@ export function readRatings(path: string, options: ReadRatingsOptions = {}): Rat
 
 export function namedAnchors(builder: RatingsBuilder, names: readonly string[] = []): number[] | null {
   const users = names.map((name) => {
-    const user = builder.userNamed(name.normalize());
+    const user = builder.userNamed(plainName(name));
     if (user !== undefined) return user;
     throw new VacantError('unknown_anchor', `The anchor ${quoteCell(name)} neither gives nor gets a rating.`, 'usage');
   });
   return users.length === 0 ? null : [...new Set(users)];
 }
 
+/** One spelling for what looks alike. A column of ids that was held as floats comes out as `6.0`. */
+function plainName(name: string): string {
+  if (!/[^ -~]|[.,]0$/.test(name)) return name;
+  return name
+    .normalize()
+    .replaceAll('\u00a0', ' ')
+    .replace(/^(\d+)[.,]0$/, '$1');
+}
+
 function nameIn(table: UserTable, cell: string, what: string): string {
-  const name = /[^ -~]/.test(cell) ? cell.normalize() : cell;
+  const name = plainName(cell);
   if (name === '' || MISSING.has(name)) throw table.fault(`${what} is missing`);
   if (!isName(name)) throw table.fault(`the name of ${what} is over 200 characters`);
   return name;

@@ -49,7 +49,8 @@ interface Trial {
 function trial(head: string, separator: string, isHeading: (cell: string) => boolean): Trial {
   const { data } = Papa.parse<string[]>(head, { delimiter: separator, newline: '\n', preview: SAMPLE_ROWS });
   const rows = data.map((cells) => tidyCells(cells, separator)).filter((cells) => cells.some(isFilled));
-  const known = rows.map((cells) => (cells.some(looksNumeric) ? 0 : cells.filter(isHeading).length));
+  const usualFill = commonest(rows.map(filled));
+  const known = rows.map((cells) => headingsIn(cells, isHeading, usualFill));
   const firstData = Math.max(0, rows.findIndex(isData));
   const headings = Math.max(0, ...known);
   const unnamed = firstData > 0 && filled(rows[firstData - 1]!) >= filled(rows[firstData]!) ? firstData - 1 : -1;
@@ -66,6 +67,13 @@ function trial(head: string, separator: string, isHeading: (cell: string) => boo
     headings,
     regular: (width > 1 || headings > 0) && 2 * fitting.length >= sample.length,
   };
+}
+
+/** One known name makes a header only in a row that looks like one: `Source: the archive` is a title. */
+function headingsIn(cells: string[], isHeading: (cell: string) => boolean, usualFill: number): number {
+  const count = cells.some(looksNumeric) ? 0 : cells.filter(isHeading).length;
+  const isRemark = filled(cells) < usualFill || COMMENT.test(cells[0]!) || cells.some((cell) => cell.endsWith(':'));
+  return count === 1 && isRemark ? 0 : count;
 }
 
 /** Erring towards data means that a damaged first row is reported, and not dropped as a title. */
