@@ -30,7 +30,9 @@ function forecasts(rows: Row[], weighings: number) {
 }
 
 function turnedFrom(first: number): Row[] {
-  return drawnRatings().map(([rater, rated, score, at], row) => (row < first ? [rater, rated, score, at] : [`new${row}`, rated, -score, at]));
+  return drawnRatings().map(([rater, rated, score, at], row) =>
+    row < first ? [rater, rated, score, at] : [`new${row}`, rated, -score, at],
+  );
 }
 
 test('AUC counts ties as half, and what cannot be measured is null', () => {
@@ -61,7 +63,8 @@ test('a forecast is the score that replaying the log up to that day gives', asyn
 });
 
 test('tuning sees the first half alone, and leaves what was set', () => {
-  const tuned = (rows: Row[], set = {}) => evaluateNextRating(subjectsOf(rows).ratings, { mechanisms: named('beta'), tune: true, set }).results[0];
+  const tuned = (rows: Row[], set = {}) =>
+    evaluateNextRating(subjectsOf(rows).ratings, { mechanisms: named('beta'), tune: true, set }).results[0];
   const [plain, turned] = [tuned(drawnRatings()), tuned(turnedFrom(300))];
   expect(turned.tuned).toEqual(plain.tuned);
   expect(turned.auc).toBeLessThan(plain.auc!);
@@ -81,7 +84,10 @@ test('the command reads a table or its log, and takes a mechanism from a file', 
   const cwd = temporaryFolder();
   const path = tableFile(drawnRatings());
   const vacant = (...args: string[]) => runVacant(args, { cwd });
-  writeFileSync(join(cwd, 'own.js'), "export default { name: 'own', summary: 'as beta', weigh: () => ({ weightOf: () => 1 }) };");
+  writeFileSync(
+    join(cwd, 'own.js'),
+    "export default { name: 'own', summary: 'as beta', weigh: () => ({ weightOf: () => 1 }) };",
+  );
   const { log } = JSON.parse((await vacant('import', path)).stdout);
   const [fromTable, fromLog, oneDay] = await Promise.all([
     vacant('evaluate', path, '--mechanism', 'beta,own.js,anchored'),
@@ -91,7 +97,7 @@ test('the command reads a table or its log, and takes a mechanism from a file', 
   const { results } = JSON.parse(fromTable.stdout);
   expect(results[0].auc).toBeGreaterThan(0.75);
   expect(results[1]).toEqual({ ...results[0], mechanism: 'own' });
-  expect(fromLog.stdout).toBe(fromTable.stdout);
+  expect(JSON.parse(fromLog.stdout)).toEqual(JSON.parse(fromTable.stdout));
   expect(oneDay).toMatchObject({ code: 2, stderr: expect.stringContaining('needs ratings on days after') });
 });
 
@@ -101,5 +107,7 @@ test('on the Bitcoin OTC ratings the baselines give their known answers, and the
   expect(Math.abs(paper.rmse - 0.31)).toBeLessThan(0.01);
   expect(Math.abs(paper.correlation! - 0.49)).toBeLessThan(0.01);
   expect(evaluateNextRating(ratings, { mechanisms: named('mean') }).results[0].auc).toBeCloseTo(0.74, 2);
-  expect(evaluateNextRating(ratings, { mechanisms: [MECHANISMS[0]], tune: true }).results[0].auc).toBeGreaterThanOrEqual(0.8);
+  expect(
+    evaluateNextRating(ratings, { mechanisms: [MECHANISMS[0]], tune: true }).results[0].auc,
+  ).toBeGreaterThanOrEqual(0.8);
 }, 120_000);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRatings } from '../../src/lab/import/read-ratings.ts';
 import { writeImportedLog } from '../../src/lab/import/write-imported-log.ts';
+import type { ExplainedReview } from '../../src/projections/reputation/explain.ts';
 import { World } from '../../src/projections/world.ts';
 import { runVacant, sharedFile, temporaryFolder } from '../support/index.ts';
 import { drawnRatings, tableFile } from './ratings-fixture.ts';
@@ -45,6 +46,7 @@ test.each<[string, RegExp]>([
   [`${CLEAN}\n\n1,3,good,1289760312`, /line 5: the score "good" is not a number/],
   [`${CLEAN}\n1,NULL,1,1289760312`, /line 4: the rated user is missing/],
   [`1,2,4\n${CLEAN}`, /line 1: the row has 3 cells/],
+  ['a,b,good,2024-01-01\nb,a,1,2024-01-02', /line 1: the score "good"/],
   ['1,2,4,01/02/2024', /line 1: .* Give --date-order/],
   ['1,2,4,2023-02-29', /line 1: .* exists/],
   ['1,2,4,45000', /line 1: .* Give --time-unit/],
@@ -84,7 +86,7 @@ test('verify, replay and explain read an imported log and say what it is', async
   const mean = received.reduce((sum, row) => sum + (row[2] + 10) / 20, 0) / received.length;
   expect(replayed.reputation.u5.mean).toBeCloseTo(mean, 5);
   expect(explained.imported).toBe(true);
-  expect(explained.reviews.map((review: any) => [review.reviewer, review.reviewer_is_anchor])).toEqual(
+  expect(explained.reviews.map((review: ExplainedReview) => [review.reviewer, review.reviewer_is_anchor])).toEqual(
     received.map(([rater]) => [rater, rater === 'u1' || rater === 'u2']),
   );
 
@@ -97,7 +99,11 @@ test('imported events count in no other kind of log', () => {
   const user = { type: 'user.imported', by: 'a', seq: 0, at: 0, label: 'a' } as const;
   expect(new World().admit(user)?.refused).toBe('not_imported');
   const live = new World({ owner: 'me' });
-  live.admit({ type: 'received', at: 0, event: { type: 'rating.imported', by: 'a', seq: 1, at: 0, subject: 'me', score: 1 } });
+  live.admit({
+    type: 'received',
+    at: 0,
+    event: { type: 'rating.imported', by: 'a', seq: 1, at: 0, subject: 'me', score: 1 },
+  });
   expect(live.evidence.count).toBe(0);
 
   const world = new World({ imported: true });

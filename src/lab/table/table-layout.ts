@@ -25,7 +25,11 @@ export function findLayout(text: string, isHeading: (cell: string) => boolean): 
   const trials = SEPARATORS.map((separator) => trial(head, separator, isHeading));
   const best = trials.reduce((first, second) => (second.headings > first.headings ? second : first));
   const named = trials.filter(({ headings }) => headings === best.headings);
-  return (named.find(({ regular }) => regular) ?? named.find(({ layout }) => layout.separator === ',') ?? best).layout;
+  const numbers = ({ layout }: Trial): number =>
+    layout.separator === ' ' ? 0 : layout.sample.flat().filter(looksNumeric).length;
+  // Where two separators fit, the wrong one leaves numbers joined to other cells.
+  const [fitting] = named.filter(({ regular }) => regular).sort((a, b) => numbers(b) - numbers(a));
+  return (fitting ?? named.find(({ layout }) => layout.separator === ',') ?? best).layout;
 }
 
 /** A row's cells without the space around them. Between spaces there are no empty cells. */
@@ -51,11 +55,9 @@ function trial(head: string, separator: string, isHeading: (cell: string) => boo
   const rows = data.map((cells) => tidyCells(cells, separator)).filter((cells) => cells.some(isFilled));
   const usualFill = commonest(rows.map(filled));
   const known = rows.map((cells) => headingsIn(cells, isHeading, usualFill));
-  const firstData = Math.max(0, rows.findIndex(isData));
   const headings = Math.max(0, ...known);
-  const unnamed = firstData > 0 && filled(rows[firstData - 1]!) >= filled(rows[firstData]!) ? firstData - 1 : -1;
-  const headerRow = headings > 0 ? known.indexOf(headings) : rows[unnamed]?.some(looksNumeric) ? -1 : unnamed;
-  const rowsAbove = headerRow < 0 ? firstData : headerRow + 1;
+  const { headerRow, rowsAbove } =
+    headings > 0 ? { headerRow: known.indexOf(headings), rowsAbove: known.indexOf(headings) + 1 } : unnamedStart(rows);
   const table = rows.slice(headerRow < 0 ? rowsAbove : headerRow);
   const margin = table.length === 0 ? 0 : Math.min(...table.map((cells) => cells.findIndex(isFilled)));
   const header = rows[headerRow]?.slice(margin, rows[headerRow].findLastIndex(isFilled) + 1) ?? null;
@@ -76,9 +78,18 @@ function headingsIn(cells: string[], isHeading: (cell: string) => boolean, usual
   return count === 1 && isRemark ? 0 : count;
 }
 
-/** Erring towards data means that a damaged first row is reported, and not dropped as a title. */
-function isData(cells: string[]): boolean {
-  return filled(cells) > 1 && cells.some(looksNumeric) && !COMMENT.test(cells[0]!);
+/** Where no name is known. It errs towards data, so that a damaged first row is reported and not dropped as a title. */
+function unnamedStart(rows: string[][]): { headerRow: number; rowsAbove: number } {
+  const isRow = (cells: string[]): boolean => filled(cells) > 1 && !COMMENT.test(cells[0]!);
+  const first = Math.max(
+    0,
+    rows.findIndex((cells) => isRow(cells) && cells.some(looksNumeric)),
+  );
+  const above = rows[first - 1];
+  if (above === undefined || !isRow(above) || filled(above) < filled(rows[first]!))
+    return { headerRow: -1, rowsAbove: first };
+  const holdsDate = above.some((cell) => /^\d+[-/.]\d/.test(cell));
+  return holdsDate ? { headerRow: -1, rowsAbove: first - 1 } : { headerRow: first - 1, rowsAbove: first };
 }
 
 function filled(cells: string[]): number {
