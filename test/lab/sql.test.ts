@@ -163,5 +163,7 @@ test("exported CSV keeps users' text as text", async () => {
     '--query',
     'select reviewer as "=who", target, score - 1 as low, [target] as l from reviews;',
   );
-  expect(readFileSync(join(cwd, 'out.csv'), 'utf8')).toBe(`'=who,target,low,l\n"'=1+1","'@a;b",-1.0,"[""@a;b""]"\n`);
+  expect(readFileSync(join(cwd, 'out.csv'), 'utf8')).toBe(
+    `"'=who","target",low,"l"\n"'=1+1","'@a;b",-1.0,"[""@a;b""]"\n`,
+  );
 });
