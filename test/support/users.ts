@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { TestRunner } from 'vitest';
+import { checkout } from './paths.ts';
 import { requireTool } from './requirements.ts';
+import { shellWords } from './run.ts';
 
 export interface User {
   name: string;
@@ -20,10 +23,37 @@ const root: User = {
   own() {},
 };
 
+/** The outermost folder above `path` that others may not enter, such as /root. */
+function closedAbove(path: string): string | undefined {
+  const parent = dirname(path);
+  if (parent === path) return undefined;
+  return closedAbove(parent) ?? (statSync(parent).mode & 0o001 ? undefined : parent);
+}
+
+/** A prefix that opens the way to the checkout and to Node, in a mount namespace of the command's own. */
+function openTheWay(): string[] {
+  const needed = [checkout, join(checkout, 'node_modules'), join(process.execPath, '../..')].map((path) =>
+    realpathSync(path),
+  );
+  const shut = needed.filter(closedAbove);
+  if (shut.length === 0) return [];
+  const mount = requireTool('mount');
+  const script = [
+    ...shut.map((path, index) => `exec ${index + 3}<${shellWords([path])}`),
+    ...new Set(shut.map((path) => shellWords([mount, '-t', 'tmpfs', '-o', 'mode=755', 'open', closedAbove(path)]))),
+    ...shut.map((path, index) => shellWords([mount, '-cm', '--bind', `/proc/self/fd/${index + 3}`, path])),
+    'exec "$@"',
+  ];
+  return [requireTool('unshare'), '--mount', '/bin/sh', '-ec', script.join('\n'), 'sh'];
+}
+
 const ordinary: User = {
   name: 'an ordinary user',
-  command: (command) =>
-    isRoot ? [requireTool('setpriv'), `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', ...command] : command,
+  command(command) {
+    if (!isRoot) return command;
+    const identity = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'];
+    return [...openTheWay(), requireTool('setpriv'), ...identity, ...command];
+  },
   own(...folders) {
     if (isRoot) execFileSync('chown', ['-hR', `${NOBODY}:${NOBODY}`, ...folders]);
   },
