@@ -100,6 +100,16 @@ describe('a provider that turns bad', () => {
     expect(reviews().map(({ factors }) => factors.discount)).toEqual([0.1, 1]);
   });
 
+  test("keeps a regular customer's complaint whole, and drops the praise that it gave before", () => {
+    const { rate, reviews, clock } = trustedCrowd([]);
+    for (const score of times(10, 0.9)) for (const label of ['trusted0', 'anchor']) rate(label, score);
+    clock.now = DAY_MS;
+    rate('trusted0', 0.2);
+    for (const score of times(20, 0.2)) rate('anchor', score);
+    expect(reviews().map(({ weight }) => weight)).toEqual([...times(10, 0), 0.6]);
+    expect(reviews()[0].factors.retracted).toBe(0);
+  });
+
   test('is not shielded by an old view, which still counts against praise', () => {
     const { rate, reviews, clock } = trustedCrowd(times(12, 0.5));
     clock.now = 8 * DAY_MS;

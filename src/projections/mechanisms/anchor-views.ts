@@ -11,6 +11,8 @@ export interface AnchorViews {
   /** The variance of that mean. */
   variance: Float64Array;
   lastAt: Float64Array;
+  /** The time of their last review before its latest sharp fall; -Infinity if they have seen none. */
+  fellAt: Float64Array;
 }
 
 /** The anchors' latest scores for each target on one aspect, back to the last sharp change in them. */
@@ -32,6 +34,7 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, {
     mean: new Float64Array(vacants),
     variance: new Float64Array(vacants),
     lastAt: new Float64Array(vacants),
+    fellAt: new Float64Array(vacants).fill(Number.NEGATIVE_INFINITY),
   };
   const recent = new RecentScores(params);
   for (let vacant = 0; vacant < vacants; vacant++) {
@@ -40,10 +43,11 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, {
     views.lastAt[vacant] = evidence.at[row]!;
     const since = evidence.at[row]! - params.anchor_praise_memory_days * DAY_MS;
     recent.count = 0;
-    for (; row >= 0 && recent.count < params.anchor_recent_reviews && evidence.at[row]! >= since; row = earlier[row]!) {
-      recent.addEarlier(scoreOf(row));
+    for (; row >= 0 && recent.count < SEARCHED_REVIEWS && evidence.at[row]! >= since; row = earlier[row]!) {
+      recent.addEarlier(scoreOf(row), evidence.at[row]!);
     }
-    recent.dropBeforeChange();
+    views.fellAt[vacant] = recent.dropBeforeChange();
+    recent.count = Math.min(recent.count, params.anchor_recent_reviews);
     views.count[vacant] = recent.count;
     views.mean[vacant] = recent.mean(0, recent.count);
     views.variance[vacant] = recent.varianceWithout(0) / recent.count;
@@ -51,6 +55,8 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, {
   return views;
 }
 
+/** How far back a change is looked for: the most that `anchor_recent_reviews` can be. */
+const SEARCHED_REVIEWS = 64;
 /** One stray score is no change. */
 const LEAST_AFTER_CHANGE = 2;
 
@@ -58,16 +64,16 @@ const LEAST_AFTER_CHANGE = 2;
 class RecentScores {
   count = 0;
   private readonly params: ScoringParams;
-  private readonly sums: Float64Array;
-  private readonly squares: Float64Array;
+  private readonly sums = new Float64Array(SEARCHED_REVIEWS + 1);
+  private readonly squares = new Float64Array(SEARCHED_REVIEWS + 1);
+  private readonly times = new Float64Array(SEARCHED_REVIEWS);
 
   constructor(params: ScoringParams) {
     this.params = params;
-    this.sums = new Float64Array(params.anchor_recent_reviews + 1);
-    this.squares = new Float64Array(params.anchor_recent_reviews + 1);
   }
 
-  addEarlier(score: number): void {
+  addEarlier(score: number, at: number): void {
+    this.times[this.count] = at;
     this.sums[this.count + 1] = this.sums[this.count]! + score;
     this.squares[this.count + 1] = this.squares[this.count]! + score * score;
     this.count++;
@@ -87,8 +93,11 @@ class RecentScores {
     return Math.max(params.review_noise * params.review_noise, scatter / Math.max(1, count - 1));
   }
 
-  /** Cuts at the split whose two sides differ most, for as long as they differ by more than chance allows. */
-  dropBeforeChange(): void {
+  /**
+   * Cuts at the split whose two sides differ most, for as long as they differ by more than chance allows. Gives the
+   * time of the last score before the latest fall, or -Infinity.
+   */
+  dropBeforeChange(): number {
     const { count, params } = this;
     let mostExplained = 0;
     let kept = count;
@@ -99,8 +108,10 @@ class RecentScores {
       mostExplained = explained;
       kept = split;
     }
-    if (mostExplained <= params.anchor_change * params.anchor_change * this.varianceWithout(mostExplained)) return;
+    const chance = params.anchor_change * params.anchor_change * this.varianceWithout(mostExplained);
+    if (mostExplained <= chance) return Number.NEGATIVE_INFINITY;
+    const fellAt = this.mean(0, kept) < this.mean(kept, count) ? this.times[kept]! : Number.NEGATIVE_INFINITY;
     this.count = kept;
-    this.dropBeforeChange();
+    return Math.max(fellAt, this.dropBeforeChange());
   }
 }

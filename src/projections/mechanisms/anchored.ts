@@ -3,6 +3,7 @@ import { SOURCES, sourceWeights } from '../reputation/evidence.ts';
 import { compareWithAnchors, widestGaps } from './dissent.ts';
 import { type Basis, discountFor, type Mechanism, type Weighing } from './mechanism.ts';
 import { capDissenters, tetherCrowds } from './restraints.ts';
+import type { Retractions } from './retractions.ts';
 import { trustFlow } from './trust-flow.ts';
 
 const CALLER_REVIEW = SOURCES.indexOf('caller_review');
@@ -24,6 +25,7 @@ class AnchoredWeighing implements Weighing {
   /** Voice before the common pool is added. */
   private readonly earned: Float64Array;
   private readonly poolShare: number;
+  private readonly retractions: Retractions;
   private readonly caps: Float64Array;
   private readonly tethers: Float64Array;
 
@@ -33,7 +35,8 @@ class AnchoredWeighing implements Weighing {
     this.sources = sourceWeights(params);
     this.isAnchor = new Uint8Array(conduct.records.length);
     for (const { vacant, isAnchor } of conduct.records) if (isAnchor) this.isAnchor[vacant.index] = 1;
-    const comparisons = compareWithAnchors(basis, this.isAnchor);
+    const { comparisons, retractions } = compareWithAnchors(basis, this.isAnchor);
+    this.retractions = retractions;
     this.gaps = widestGaps(comparisons);
     this.discounts = this.discountPairs();
     this.earned = this.earnVoices();
@@ -48,6 +51,7 @@ class AnchoredWeighing implements Weighing {
     const pair = evidence.pair[row]!;
     const reviewer = evidence.pairs.reviewer[pair]!;
     if (this.speaksAsAnchor(reviewer)) return this.sources[evidence.source[row]!]!;
+    if (this.retractions.has(row)) return 0;
     const restraint = pair < this.caps.length ? this.caps[pair]! * this.tethers[pair]! : 1;
     return (
       this.unprovenSource(row) * this.discountOf(pair) * this.saturationOf(pair) * this.voiceOf(reviewer) * restraint
@@ -66,6 +70,7 @@ class AnchoredWeighing implements Weighing {
       voice: this.voiceOf(reviewer),
       cap: this.caps[pair] ?? 1,
       tether: this.tethers[pair] ?? 1,
+      ...(this.retractions.has(row) && { retracted: 0 }),
     };
   }
 
@@ -95,7 +100,7 @@ class AnchoredWeighing implements Weighing {
   /** Each row's part in its pair's saturated count. */
   private saturationOf(pair: number): number {
     const limit = this.basis.params.saturation_limit;
-    return limit / (this.basis.evidence.pairs.rows[pair]! + limit - 1);
+    return limit / (this.basis.evidence.pairs.rows[pair]! - this.retractions.countOf(pair) + limit - 1);
   }
 
   private earnedBy(vacant: number): number {
@@ -140,7 +145,7 @@ class AnchoredWeighing implements Weighing {
     const favoured = new Uint8Array(this.isAnchor.length);
     for (let pair = 0; pair < pairs.count; pair++) {
       const favour = pairs.meanScore(pair) - params.favourable_score;
-      if (!(favour > 0)) continue;
+      if (!(favour > 0) || this.retractions.countOf(pair) > 0) continue;
       strengths[pair] = pairs.rows[pair]! * this.saturationOf(pair) * this.discounts[pair]! * favour;
       favoured[pairs.target[pair]!]! |= this.isAnchor[pairs.reviewer[pair]!]!;
     }

@@ -2,6 +2,7 @@ import { DAY_MS } from '../../engine/time.ts';
 import { type AnchorViews, anchorViews } from './anchor-views.ts';
 import { type Aspect, aspectsOf } from './aspects.ts';
 import type { Basis } from './mechanism.ts';
+import { Retractions } from './retractions.ts';
 
 /** Everyone's reviews set against the anchors', on one aspect. */
 export interface Comparison extends Aspect {
@@ -13,11 +14,22 @@ export interface Comparison extends Aspect {
   gaps: Float64Array;
 }
 
-export function compareWithAnchors(basis: Basis, isAnchor: Uint8Array): Comparison[] {
-  return aspectsOf(basis.evidence).map((aspect) => {
-    const views = anchorViews(basis, isAnchor, aspect);
+export function compareWithAnchors(
+  basis: Basis,
+  isAnchor: Uint8Array,
+): { comparisons: Comparison[]; retractions: Retractions } {
+  const aspects = aspectsOf(basis.evidence);
+  const allViews = aspects.map((aspect) => anchorViews(basis, isAnchor, aspect));
+  const retractions = new Retractions(
+    basis.evidence,
+    isAnchor,
+    allViews.map(({ fellAt }) => fellAt),
+  );
+  const comparisons = allViews.map((views, place) => {
+    const aspect = retractions.takenFrom(aspects[place]!);
     return { ...aspect, views, gaps: gapsOf(basis, isAnchor, aspect, views) };
   });
+  return { comparisons, retractions };
 }
 
 /** By pair: its gap on the aspect where that is widest. */

@@ -45,6 +45,8 @@ export class Probes {
   private readonly rules: ProbeRules;
   private cells = new Float64Array(0);
   private rowsSeen = 0;
+  /** Those whom an anchor has reviewed. The patrol walks these alone, so free identities cannot slow it. */
+  private readonly tried: number[] = [];
   private patrolled = 0;
   /** Doubts that reviewers with real voice raised go first, so that free identities cannot crowd them out. */
   private readonly urgent = new Set<number>();
@@ -73,14 +75,12 @@ export class Probes {
   }
 
   private patrol(): Vacant | undefined {
-    const { cells, world } = this;
-    const { records } = world.conduct;
+    const { cells, world, tried } = this;
     const expiredBy = world.now - world.params.anchor_memory_days * DAY_MS;
-    for (let step = 0; step < PATROL_STEPS; step++) {
-      this.patrolled = (this.patrolled + 1) % records.length;
-      const first = this.patrolled * CELLS;
-      if (cells[first + ANCHOR_COUNT] === 0 || cells[first + ANCHOR_AT]! >= expiredBy) continue;
-      const { vacant } = records[this.patrolled]!;
+    for (let step = Math.min(PATROL_STEPS, tried.length); step > 0; step--) {
+      const target = tried[this.patrolled++ % tried.length]!;
+      if (cells[target * CELLS + ANCHOR_AT]! >= expiredBy) continue;
+      const { vacant } = world.conduct.records[target]!;
       if (this.isWorthProbing(vacant)) return vacant;
     }
     return undefined;
@@ -107,6 +107,7 @@ export class Probes {
       // Until an anchor has tried it, a provider is taken to be middling.
       const gap = score - (cells[first + ANCHOR_COUNT] === 0 ? 0.5 : cells[first + ANCHOR_MEAN]!);
       if (reviewer.isAnchor) {
+        if (cells[first + ANCHOR_COUNT] === 0) this.tried.push(target);
         const count = Math.min(REMEMBERED_REVIEWS, ++cells[first + ANCHOR_COUNT]!);
         cells[first + ANCHOR_MEAN]! += (score - cells[first + ANCHOR_MEAN]!) / count;
         cells[first + ANCHOR_AT] = evidence.at[row]!;
