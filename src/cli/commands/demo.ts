@@ -13,7 +13,7 @@ import { runResultView } from '../views/run-result.ts';
 const NAMES = SCENARIOS.map(({ name }) => name).join(', ');
 
 export default defineCommand({
-  details: `One seed and one set of parameters always give the same output and the same log. Scenarios: ${NAMES}.`,
+  details: `One seed and one set of parameters always give the same output and the same log. Scenarios: ${NAMES}.\n"vacant demo gate" shows a refusal and a delivery by the gate instead, with no key and no network.`,
   examples: ['vacant demo adversarial --seed 666 | jq .metrics', 'vacant demo market --set vacants=200 --no-log'],
   params: {
     scenario: argument.text('scenario', 'The scenario to play, or the path of your own', { required: false }),
@@ -34,7 +34,9 @@ export default defineCommand({
   },
   async run({ scenario, seed, set, load, tail, noLog, sign, over, substrate, directory }, context) {
     if (scenario === undefined && tail) return (await import('../tail-home.ts')).tailHome(context);
-    if (scenario === undefined) throw new VacantError('no_scenario', `Name a scenario: ${NAMES}.`, 'usage');
+    if (scenario === undefined)
+      throw new VacantError('no_scenario', `Name a scenario: ${NAMES}. Or try gate.`, 'usage');
+    if (scenario.toLowerCase() === 'gate') return (await import('../gate/demo-gate.ts')).demoGate(directory, context);
     const own = await OwnCode.from(load);
     const chosen = await own.scenario(scenario);
     const plan = planRun(chosen, {

@@ -2,7 +2,7 @@ import type { RunReport } from '../../gate/run/report.ts';
 import type { Context, Outcome } from '../command.ts';
 import { headline, reportView } from './gate-report.ts';
 
-const EXIT_CODES = { delivered: 0, refused: 20, infra_failure: 22 };
+export const EXIT_CODES = { delivered: 0, refused: 20, infra_failure: 22 };
 
 /** How every command that gates an agent ends. */
 export function gateOutcome(report: RunReport, context: Context): Outcome {

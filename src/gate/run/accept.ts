@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Budget } from '../../engine/gate-events.ts';
 import { type Attempt, earlyRefusal } from '../../engine/rules/gate-verdict.ts';
@@ -10,11 +9,11 @@ import { type CheckSpec, runCheck } from '../check/run-check.ts';
 import type { Fence } from '../fence/fence.ts';
 import { fewNames } from '../hooks/traffic.ts';
 import { pathText } from '../tree/byte-path.ts';
-import { differingPaths, manifestOf, treeHash } from '../tree/tree.ts';
+import { differingPaths, treeHash } from '../tree/tree.ts';
 import { bundleCommits } from '../workspace/bundle-commits.ts';
 import { type Frozen, freeze, rehash } from '../workspace/freeze.ts';
 import type { WorkingCopy } from '../workspace/working-copy.ts';
-import { attemptFile, keepManifest, writePrivate } from './run-folder.ts';
+import { attemptFile, keepTree, writePrivate } from './run-folder.ts';
 
 export interface Acceptance {
   /** Where the change, its patch and the check's output are kept. */
@@ -72,11 +71,6 @@ function keepTrees(
   frozen: Frozen,
   stored: StoredChange,
 ): Pick<Attempt, 'tree_before' | 'tree_after' | 'patch_sha256'> {
-  const [tree_before, tree_after] = [copy.tree, frozen.tree].map((tree) => {
-    const manifest = manifestOf(tree);
-    const digest = hash('sha256', manifest);
-    keepManifest(copy.home, digest, manifest);
-    return digest;
-  }) as [string, string];
+  const [tree_before, tree_after] = [keepTree(copy.home, copy.tree), keepTree(copy.home, frozen.tree)];
   return { tree_before, tree_after, patch_sha256: writePatch(stored, attemptFile(stored.folder, 'change.patch')) };
 }

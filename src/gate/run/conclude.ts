@@ -14,7 +14,7 @@ import { signReceipt } from '../receipt/receipt.ts';
 import { statementFor, summarise } from '../receipt/statement.ts';
 import { whileMoving } from './project-lock.ts';
 import { type RunFolder, writePrivate } from './run-folder.ts';
-import { type RunLog, readCheckpoint } from './run-log.ts';
+import { lastCheckpoint, type RunLog } from './run-log.ts';
 
 export function lastChange(run: RunFolder, events: readonly GateEvent[]): StoredChange | undefined {
   return loadChange(run.attempt(attemptsIn(events).length));
@@ -49,7 +49,7 @@ export async function conclude(run: RunFolder, log: RunLog, operator: Signer): P
 
 /** Signs the receipt of a decided run, and counts its verdict towards the agent's reputation. Neither at level C. */
 async function issueReceipt(run: RunFolder, events: GateEvent[], operator: Signer): Promise<void> {
-  const statement = statementFor(events, readCheckpoint(run));
+  const statement = statementFor(events, lastCheckpoint(run));
   if (statement === undefined || existsSync(run.file('receipt.json'))) return;
   writePrivate(run.file('signer.pem'), publicKeyPem(operator.publicKey));
   realDisk.create(run.file('receipt.json'), Buffer.from(signReceipt(statement, operator)));

@@ -82,11 +82,12 @@ export function settle(options: GateOptions): GateOptions {
   const [protect, allowChange] = [options.protect, options.allowChange].map((given) =>
     given?.map((pattern) => fromRoot(pattern, workspace)),
   );
-  const read = options.read?.map((path) => (existsSync(path) ? realFolderOf(resolve(path)) : path));
+  const read = options.read?.map(realParent);
   return { ...options, workspace, suite, home, protect, allowChange, read };
 }
 
 /** The last name may stay a link, as a `.env` often is. */
-function realFolderOf(path: string): string {
-  return join(realpathSync(dirname(path)), basename(path));
+export function realParent(path: string): string {
+  const absolute = resolve(path);
+  return existsSync(absolute) ? join(realpathSync(dirname(absolute)), basename(absolute)) : absolute;
 }

@@ -1,10 +1,11 @@
 /** What a run leaves in VACANT_HOME. */
-import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { hash, randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
 import { fileError } from '../../store/file-error.ts';
+import { manifestOf, parseManifest, type Tree } from '../tree/tree.ts';
 import type { AgentSpec } from './agent.ts';
 
 const VERSION = 1;
@@ -50,6 +51,10 @@ export class RunFolder {
   /** Counts from 1. */
   attempt(number: number): string {
     return join(this.path, `attempt-${number}`);
+  }
+
+  attempts(): string[] {
+    return readdirSync(this.path).flatMap((name) => (name.startsWith('attempt-') ? join(this.path, name) : []));
   }
 
   record(): RunRecord {
@@ -111,14 +116,20 @@ export function createRunFolder(home: string, id: string, record: RunRecord): Ru
   return run;
 }
 
-/** The list of a tree's paths and digests, which runs on the same tree share. */
-export function manifestPath(home: string, treeHash: string): string {
-  return join(home, 'trees', treeHash);
+/** Keeps the list of a tree's paths and digests, which runs on the same tree share. Returns the tree's hash. */
+export function keepTree(home: string, tree: Tree): string {
+  const manifest = manifestOf(tree);
+  const digest = hash('sha256', manifest);
+  const path = join(home, 'trees', digest);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (statSync(path, { throwIfNoEntry: false })?.size !== manifest.length) writePrivate(path, manifest);
+  return digest;
 }
 
-export function keepManifest(home: string, treeHash: string, manifest: Buffer): void {
-  mkdirSync(join(home, 'trees'), { recursive: true, mode: 0o700 });
-  writePrivate(manifestPath(home, treeHash), manifest);
+export function keptTree(home: string, digest: string): Tree | undefined {
+  const path = join(home, 'trees', digest);
+  const manifest = existsSync(path) ? readFileSync(path) : undefined;
+  return manifest && hash('sha256', manifest) === digest ? parseManifest(manifest) : undefined;
 }
 
 /** Newest first. */
@@ -132,7 +143,7 @@ export function listRuns(home: string): RunFolder[] {
 }
 
 /** The runs that a word may mean: an id, the start or the end of one, or `last`. */
-export function runsNamed(home: string, word: string): RunFolder[] {
+function runsNamed(home: string, word: string): RunFolder[] {
   const runs = listRuns(home);
   if (word === 'last') return runs.slice(0, 1);
   return runs.filter(({ id }) => word.length >= 4 && (id.startsWith(word) || id.endsWith(word)));

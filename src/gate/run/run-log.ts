@@ -61,7 +61,7 @@ export function readEvents(run: RunFolder): GateEvent[] {
   return entries.filter((entry): entry is GateEvent => entry.type.startsWith('gate.'));
 }
 
-export function readCheckpoint(run: RunFolder): SignedCheckpoint {
+export function lastCheckpoint(run: RunFolder): SignedCheckpoint {
   const file = realDisk.open(run.file('log.jsonl'), 'read');
   try {
     return [...new LogCursor(run.file('log.jsonl'), file, fastestCrypto()).advance()].at(-1)!.checkpoint;

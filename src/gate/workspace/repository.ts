@@ -41,7 +41,7 @@ export async function readRepository(workspace: string, env: Environment): Promi
   const git = (...args: string[]): Promise<Buffer> => runGit(workspace, args, env);
   const [places, files, refs, settings, head] = await Promise.all([
     git('rev-parse', '--absolute-git-dir', '--git-common-dir', '--show-toplevel', '--show-prefix'),
-    git('ls-files', '-z'),
+    git('ls-files', '-z', '--recurse-submodules'),
     git('for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes'),
     git('config', '--list', '-z'),
     git('rev-parse', '--revs-only', 'HEAD'),
