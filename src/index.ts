@@ -79,5 +79,7 @@ export { attest, type ReviewSpec, review as reviewCall } from './net/actions/rev
 export { readWorld, type Site } from './net/actions/site.ts';
 export { readStatus, type VacantStatus } from './net/actions/status.ts';
 export type { Job, Substrate, Work } from './net/calls/substrate.ts';
+export { openRegistry, type Registry } from './net/registry/open-registry.ts';
 export { type ServedVacant, type ServeOptions, serveVacant } from './net/serve-vacant.ts';
+export { openSubstrate } from './net/substrates/open-substrate.ts';
 export { homePath } from './store/home.ts';

@@ -9,20 +9,21 @@ import type { Checkpoint } from '../../log/checkpoint.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { openRunWriter } from '../../store/run-writer.ts';
+import { parseOrUndefined } from '../a2a/wire.ts';
 import type { HaloPage, HaloQuery, Registry, Submitted } from './registry.ts';
 
 const TIMEOUT_MS = 120_000;
 
 /** What a reader remembers of a registry, to notice if its log is later cut, rewritten or replaced. */
 interface Seen extends Checkpoint {
-  version: 1;
+  format: 1;
   url: string;
   key: string;
   /** The entries under this checkpoint, whose signatures have been checked. */
   events: number;
 }
 
-/** A registry over HTTP. Nothing that it says is taken on trust. */
+/** A registry over HTTP. Each event that it gives is checked against its author's key. */
 export class RemoteRegistry implements Registry {
   readonly #url: string;
   readonly #folder: string;
@@ -85,7 +86,7 @@ export class RemoteRegistry implements Registry {
     }
     const { origin, key, blocks, root, events } = report;
     if (blocks !== seen?.blocks) {
-      this.#remember({ version: 1, url: this.#url, key, origin: origin!, blocks, root: root!, events });
+      this.#remember({ format: 1, url: this.#url, key, origin: origin!, blocks, root: root!, events });
     }
     return entries;
   }
@@ -94,7 +95,10 @@ export class RemoteRegistry implements Registry {
 
   #seen(): Seen | undefined {
     const path = join(this.#folder, this.#fileName);
-    return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : undefined;
+    if (!existsSync(path)) return undefined;
+    const seen = parseOrUndefined(readFileSync(path, 'utf8')) as Seen | undefined;
+    if (seen?.format === 1) return seen;
+    throw new VacantError('bad_checkpoint', `${path} is no checkpoint that this release can read. Delete it.`);
   }
 
   #remember(seen: Seen): void {
