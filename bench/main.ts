@@ -12,6 +12,7 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   proxy: () => import('./rows/proxy.ts'),
   sweep: () => import('./rows/sweep.ts'),
   calls: () => import('./rows/calls.ts'),
+  data: () => import('./rows/data.ts'),
   start: () => import('./rows/start.ts'),
 };
 
