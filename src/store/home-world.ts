@@ -1,4 +1,5 @@
 import type { Entry, Received, VacantEvent, VacantId } from '../engine/events.ts';
+import { VacantError } from '../log/vacant-error.ts';
 import { World, type WorldOptions } from '../projections/world.ts';
 import { readLog } from './follow-log.ts';
 import { type Identity, listIdentities, OPERATOR } from './home.ts';
@@ -58,7 +59,7 @@ interface Source {
 
 /** Each event of a home's logbooks once, by time, and after whatever it cites. */
 export function* homeEntries(home: string, others: Iterable<Entry> = []): Generator<Received> {
-  const local = new Map(listIdentities(home).map(({ id, files }) => [id, sourceOf(entriesOf(files.log))]));
+  const local = new Map(listIdentities(home).map((identity) => [identity.id, sourceOf(entriesOf(identity))]));
   const sources = [...local.values(), sourceOf(others)];
   const seen = new Map<VacantId, Set<number>>();
 
@@ -95,8 +96,12 @@ export function* homeEntries(home: string, others: Iterable<Entry> = []): Genera
   }
 }
 
-function* entriesOf(path: string): Generator<Entry> {
-  for (const { entry } of readLog(path)) yield entry;
+function* entriesOf({ id, files }: Identity): Generator<Entry> {
+  for (const { entry, opened } of readLog(files.log)) {
+    // Only seals are checked here, so they must be the owner's.
+    if (opened.key !== id) throw new VacantError('wrong_sealer', `${files.log} is the log of ${opened.key}, not of ${id}.`);
+    yield entry;
+  }
 }
 
 function sourceOf(iterable: Iterable<Entry>): Source {

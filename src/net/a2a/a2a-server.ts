@@ -110,7 +110,7 @@ function rpcListener(
     const rpc = parseOrUndefined(body) as Record<string, unknown> | undefined;
     if (rpc === undefined) return refuse(response, 400, 'not_json', 'The body is not JSON.', -32700);
     // The two versions share no method name, so a request made by hand needs no header.
-    const transport = String(rpc?.method).includes('/') ? legacy : current;
+    const transport = typeof rpc?.method === 'string' && rpc.method.includes('/') ? legacy : current;
     send(response, 200, await transport.handle(rpc, new ServerCallContext()));
   };
 }

@@ -28,7 +28,8 @@ export function messageHandler({ handler, defaultCapability, onError }: MessageH
   async function exchange({ parts, metadata }: Message): Promise<Exchange> {
     const text = parts.map(textOf).join('\n');
     if (metadata?.[EXTENSION] !== undefined) return handler.call(parseOrUndefined(metadata[EXTENSION]), text);
-    const capability = String(metadata?.capability ?? defaultCapability() ?? '');
+    const capability = metadata?.capability ?? defaultCapability() ?? '';
+    if (typeof capability !== 'string') throw new RequestMalformedError('metadata.capability must be a string.');
     const done = await handler.callUnsigned({ capability, text });
     // A stock client does not read the signed event, and would take the notice of failure for an answer.
     if (done.answer.outcome === 'failed') throw new VacantError('substrate_failed', done.text);

@@ -5,8 +5,8 @@ export const CHECKPOINT_KEY = `${EXTENSION}#checkpoint`;
 /** In the metadata of an error's `ErrorInfo`. */
 export const ERROR_CODE_KEY = 'vacant_code';
 export const CARD_PATH = '/.well-known/agent-card.json';
-/** Room for the longest text with most of its characters escaped. */
-export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+/** Room for the longest text, even if JSON writes six bytes for each of its own. */
+export const MAX_BODY_BYTES = 25 * 1024 * 1024;
 
 export function parseOrUndefined(json: unknown): unknown {
   try {

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { CallRequested, VacantId } from '../../engine/events.ts';
 import { cite, signEvent, verifyEvent } from '../../engine/format/event-signature.ts';
+import { setMaxListeners } from 'node:events';
+import { isScore } from '../../engine/rules/calls.ts';
 import { acceptsSubstrate } from '../../engine/rules/names.ts';
 import { MINUTE_MS } from '../../engine/time.ts';
 import type { Signer } from '../../log/crypto.ts';
@@ -61,6 +63,8 @@ export class CallHandler {
   constructor(options: CallHandlerOptions) {
     this.#options = options;
     this.#guest = options.guest;
+    // Each call in flight listens to it, and so may its substrate.
+    setMaxListeners(0, this.#stopping.signal);
   }
 
   /** `request` is whatever the caller sent. The same request again joins the running call or gets the stored answer. */
@@ -157,19 +161,37 @@ export class CallHandler {
     return { request, ...answered };
   }
 
+  /** A substrate that ignores its signal must not keep the server from stopping. */
+  #untilStopped(answering: Promise<Work>): Promise<Work> {
+    const { signal } = this.#stopping;
+    return new Promise((resolve, reject) => {
+      const stop = (): void => reject(new VacantError('stopped', 'The vacant stopped being served during a call.'));
+      if (signal.aborted) stop();
+      signal.addEventListener('abort', stop);
+      answering.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+    });
+  }
+
   async #work(request: CallRequested, text: string, substrate: Substrate): Promise<Work> {
     const { prompt = '', onError } = this.#options;
     const { signal } = this.#stopping;
     try {
-      const work = await substrate.answer({ capability: request.capability, text, prompt, request, signal });
-      if (!isTooLong(work.text ?? '')) return work;
-      throw new VacantError('answer_too_large', `An answer may hold ${MAX_TEXT_BYTES} bytes of text.`);
+      const answering = substrate.answer({ capability: request.capability, text, prompt, request, signal });
+      return checkedWork(await (answering instanceof Promise ? this.#untilStopped(answering) : answering));
     } catch (error) {
       onError?.(error);
       const code = error instanceof VacantError ? ` (${error.code})` : '';
       return { outcome: 'failed', text: `The substrate ${substrate.name} failed${code}.` };
     }
   }
+}
+
+function checkedWork(work: Work): Work {
+  if (typeof work !== 'object' || typeof (work?.text ?? '') !== 'string' || !isScore(work.self_score)) {
+    throw new VacantError('bad_work', 'A substrate returns { text }, with any self_score from 0 to 1.');
+  }
+  if (!isTooLong(work.text ?? '')) return work;
+  throw new VacantError('answer_too_large', `An answer may hold ${MAX_TEXT_BYTES} bytes of text.`);
 }
 
 export function matchesDigest(text: string, sha256: string | undefined): boolean {
