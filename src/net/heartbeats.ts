@@ -1,17 +1,25 @@
-import type { Readings } from '../engine/commands.ts';
 import { statusAt } from '../engine/rules/lifecycle.ts';
 import { SECOND_MS } from '../engine/time.ts';
+import type { Identity } from '../store/home.ts';
+import { readHomeWorld } from '../store/home-world.ts';
 import type { Logbook, Signed } from '../store/logbook.ts';
+import { announce, isShared } from './actions/announce.ts';
+import type { Site } from './actions/site.ts';
 
-/** Only a dormant vacant's heartbeat can need a measurement, which is costly to make. */
-export function beat(logbook: Logbook, measure: () => Readings): Promise<Signed[]> {
-  return logbook.execute({ type: 'heartbeat' }, logbook.owner.hibernatedAt === null ? undefined : measure());
+/** One heartbeat. The registries that list the vacant hear of it if it revives it, or proves custody of its key. */
+export async function heartbeatOf(site: Site, identity: Identity, logbook: Logbook): Promise<Signed[]> {
+  // Only a dormant vacant's heartbeat can need a measurement, which is costly to make.
+  const readings = logbook.owner.hibernatedAt === null ? undefined : readHomeWorld(site.home).readings;
+  const events = await logbook.execute({ type: 'heartbeat' }, readings);
+  if (events.length > 1) await announce(site, identity, logbook);
+  else if (logbook.owner.sunkAt !== null && isShared(site, identity)) await announce(site, identity, logbook, events);
+  return events;
 }
 
 /** Beats now, and then at the pace of the vacant's state, which another process may change. Returns how to stop. */
 export function startHeartbeats(
   logbook: Logbook,
-  measure: () => Readings,
+  beat: () => Promise<unknown>,
   onError: (error: unknown) => void,
 ): () => void {
   const { rules } = logbook.state;
@@ -32,7 +40,7 @@ export function startHeartbeats(
     const pace = paceSeconds[statusAt(logbook.owner, now, rules)];
     if (pace === undefined || Math.abs(now - lastBeatAt) < pace * SECOND_MS - tickMs / 2) return;
     lastBeatAt = now;
-    await beat(logbook, measure);
+    await beat();
   }
 
   const run = (): void => void tick().catch(onError);

@@ -3,13 +3,12 @@ import { acceptsSubstrate } from '../engine/rules/names.ts';
 import type { Vacant } from '../engine/state.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import { type Bundle, findIdentity, type Identity, loadBundle, openLogbook } from '../store/home.ts';
-import { readHomeWorld } from '../store/home-world.ts';
 import { withKin } from '../store/kin.ts';
 import type { Logbook } from '../store/logbook.ts';
 import { callBookOf } from './calls/call-book.ts';
 import { CallHandler } from './calls/call-handler.ts';
 import type { Substrate } from './calls/substrate.ts';
-import { startHeartbeats } from './heartbeats.ts';
+import { heartbeatOf, startHeartbeats } from './heartbeats.ts';
 
 export interface HostOptions {
   substrate: Substrate;
@@ -35,6 +34,17 @@ export interface HostedVacant {
 
 /** Opens a vacant's logbook for calls, and starts its heartbeats. */
 export async function hostVacant(home: string, identity: Identity, options: HostOptions): Promise<HostedVacant> {
+  const hosted = await prepareVacant(home, identity, options);
+  hosted.startBeating();
+  return hosted;
+}
+
+/** The same in two steps, for a transport that may fail to start: a vacant that nobody can reach must not beat. */
+export async function prepareVacant(
+  home: string,
+  identity: Identity,
+  options: HostOptions,
+): Promise<HostedVacant & { startBeating(): void }> {
   const { substrate, allow = [], onEntry, onWarning, onError = () => {} } = options;
   const bundle = loadBundle(identity);
   const logbook = openLogbook(identity, { onWrite: onEntry, onWarning });
@@ -53,15 +63,18 @@ export async function hostVacant(home: string, identity: Identity, options: Host
       allow === 'anyone' || (caller !== null && (allow.includes(caller) || findIdentity(home, caller) !== undefined)),
     onError,
   });
-  const stopHeartbeats = startHeartbeats(logbook, () => readHomeWorld(home).readings, onError);
+  let stopHeartbeats: (() => void) | undefined;
   return {
     identity,
     bundle,
     logbook,
     handler,
     vacant: () => logbook.owner,
+    startBeating() {
+      stopHeartbeats ??= startHeartbeats(logbook, () => heartbeatOf({ home, onWarning }, identity, logbook), onError);
+    },
     async close() {
-      stopHeartbeats();
+      stopHeartbeats?.();
       await handler.close();
       await logbook.close();
     },

@@ -3,7 +3,7 @@ import { getIdentity, loadSigner } from '../store/home.ts';
 import { noteServing } from '../store/whereabouts.ts';
 import type { A2aServerOptions } from './a2a/a2a-server.ts';
 import type { Site } from './actions/site.ts';
-import { type HostedVacant, type HostOptions, hostVacant } from './host-vacant.ts';
+import { type HostedVacant, type HostOptions, prepareVacant } from './host-vacant.ts';
 
 export interface ServeOptions extends HostOptions, Pick<A2aServerOptions, 'host' | 'port' | 'publicUrl'> {
   /** More paths to serve beside A2A. */
@@ -26,7 +26,7 @@ export async function serveVacant(
 ): Promise<ServedVacant> {
   const { startA2aServer } = await import('./a2a/a2a-server.ts');
   const identity = getIdentity(home, name);
-  const hosted = await hostVacant(home, identity, { onWarning, ...options });
+  const hosted = await prepareVacant(home, identity, { onWarning, ...options });
   try {
     const server = await startA2aServer({
       ...options,
@@ -39,6 +39,7 @@ export async function serveVacant(
       routes: await options.routes?.(hosted),
     });
     const forget = noteServing(identity, server.url.replace('0.0.0.0', '127.0.0.1').replace('[::]', '[::1]'));
+    hosted.startBeating();
     return {
       name: identity.name,
       id: identity.id,

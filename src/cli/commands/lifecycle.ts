@@ -57,9 +57,9 @@ async function confirm(name: string): Promise<void> {
     throw new VacantError('not_confirmed', `Sinking ${name} is final. Add --yes to go ahead.`, 'usage');
   }
   process.stderr.write(`${name} will never take a call or review again. Sink it? [y/N] `);
-  for await (const answer of createInterface({ input: process.stdin })) {
-    if (/^y(?:es)?$/i.test(answer.trim())) return;
-    break;
-  }
+  const lines = createInterface({ input: process.stdin });
+  const { value: answer = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  if (/^y(?:es)?$/i.test(answer.trim())) return;
   throw new VacantError('not_confirmed', `${name} was not sunk.`);
 }

@@ -34,6 +34,10 @@ export async function announce(
   throw new VacantError('registry_not_told', `${message} \`${again}\` tells it again.`);
 }
 
+export function isShared({ registry }: Site, identity: Identity): boolean {
+  return registry !== undefined || listingsOf(identity).length > 0;
+}
+
 /** The events that settle whether a vacant is listed now, in its own order. */
 function standingOf(logbook: Logbook): VacantEvent[] {
   const latest = new Map<string, VacantEvent[]>();

@@ -4,10 +4,9 @@ import { actingIdentity, createIdentity, type IdentitySpec, isOperator } from '.
 import { getIdentity, type Identity, withLogbook } from '../../store/home.ts';
 import { readHomeWorld } from '../../store/home-world.ts';
 import type { Logbook, Signed } from '../../store/logbook.ts';
-import { listingsOf } from '../../store/whereabouts.ts';
 import { parseEndpoint } from '../a2a/a2a-client.ts';
-import { beat } from '../heartbeats.ts';
-import { announce } from './announce.ts';
+import { heartbeatOf } from '../heartbeats.ts';
+import { announce, isShared } from './announce.ts';
 import type { Site } from './site.ts';
 import { statusOf, type VacantStatus } from './status.ts';
 
@@ -56,13 +55,12 @@ export async function changeState(
   return change(site, identity, (logbook) => logbook.execute({ type }, readings));
 }
 
-/** One heartbeat, which shared registries also get, along with anything that they have missed. */
+/** One heartbeat. It also tells shared registries anything that they have missed. */
 export async function heartbeat(site: Site, name: string): Promise<Changed> {
   const identity = await actingIdentity(site.home, name);
   const use = async (logbook: Logbook): Promise<Changed> => {
-    const events = await beat(logbook, () => readHomeWorld(site.home).readings);
-    const isShared = site.registry !== undefined || listingsOf(identity).length > 0;
-    if (isShared || events.length > 1) await announce(site, identity, logbook, events.length > 1 ? [] : events);
+    const events = await heartbeatOf(site, identity, logbook);
+    if (isShared(site, identity)) await announce(site, identity, logbook);
     return { ...statusOf(identity, logbook), events };
   };
   return withLogbook(identity, use, site);

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { openCaller } from '../../../src/net/actions/caller.ts';
 import { graduate, spawn } from '../../../src/net/actions/family.ts';
 import { changeState, createVacant, heartbeat } from '../../../src/net/actions/lifecycle.ts';
@@ -8,7 +8,7 @@ import { families, search, standings } from '../../../src/net/actions/reports.ts
 import { attest, review } from '../../../src/net/actions/review.ts';
 import { readWorld } from '../../../src/net/actions/site.ts';
 import { ECHO } from '../../../src/store/create-identity.ts';
-import { getIdentity, listIdentities, withLogbook } from '../../../src/store/home.ts';
+import { getIdentity, listIdentities } from '../../../src/store/home.ts';
 import { recordVerdict } from '../../../src/store/record-verdict.ts';
 import { verifyInHome } from '../../../src/store/verify-in-home.ts';
 import { temporaryFolder } from '../../support/index.ts';
@@ -21,7 +21,11 @@ async function siteWith(...names) {
 }
 
 const callerOf = async (site, name = undefined) => closedLater(await openCaller(site, name));
-const refusal = (promise) => promise.then(() => 'accepted', ({ code }) => code);
+const refusal = (promise) =>
+  promise.then(
+    () => 'accepted',
+    ({ code }) => code,
+  );
 const verify = ({ home }, name) => {
   const identity = getIdentity(home, name);
   return verifyInHome(home, { path: identity.files.log, identity });
@@ -79,16 +83,24 @@ test('a closed child graduates with its key once its timing and style are seen t
   const [ada, kid] = [await callerOf(site, 'ada'), await callerOf(site, 'kid')];
   for (let n = 0; n < 12; n++) {
     await ada.call('kid', ECHO, `Yes ${n}.`);
-    await kid.call('ada', ECHO, `- Perhaps it is so, and maybe not? I think \`x\` might be ${n}; who knows!\n`.repeat(40));
+    await kid.call(
+      'ada',
+      ECHO,
+      `- Perhaps it is so, and maybe not? I think \`x\` might be ${n}; who knows!\n`.repeat(40),
+    );
   }
   await Promise.all(servers.map((server) => server.close()));
   const start = Date.now();
-  for (const [name, cycle] of [['ada', 3], ['kid', 7]]) {
-    let now = start;
-    const beatAll = async (logbook) => {
-      for (let beat = 0; beat < 30; beat++, now += 60_000 + (beat % cycle) * 50) await logbook.execute({ type: 'heartbeat' });
-    };
-    await withLogbook(getIdentity(site.home, name), beatAll, { clock: () => now });
+  onTestFinished(() => vi.useRealTimers());
+  for (const [name, cycle] of [
+    ['ada', 3],
+    ['kid', 7],
+  ]) {
+    vi.setSystemTime(start);
+    for (let beat = 0; beat < 25; beat++) {
+      vi.setSystemTime(Date.now() + 60_000 + (beat % cycle) * 50);
+      await heartbeat(site, name);
+    }
   }
   expect(await graduate(site, 'kid')).toMatchObject({ vacant_id, state: 'ACTIVE', closed: false });
   expect(search(await readWorld(site), ECHO).map(({ label }) => label)).toEqual(['ada', 'kid']);
@@ -106,7 +118,9 @@ test('a review counts once, however many logs hold it, and moves its subject in 
   await review(site, 'ada', { scores: { factual: 0 } });
   expect(await refusal(review(site, call_id, { scores: { factual: 1 } }))).toBe('already_reported');
   expect(await refusal(review(site, call_id, { name: 'bob', scores: { factual: 1 } }))).toBe('self_review');
-  expect(await refusal(review(site, call_id, { name: 'cy', scores: { logical: 1 }, adopted: true }))).toBe('not_the_caller');
+  expect(await refusal(review(site, call_id, { name: 'cy', scores: { logical: 1 }, adopted: true }))).toBe(
+    'not_the_caller',
+  );
   expect(await refusal(review(site, 'cy', { scores: { factual: 1 } }))).toBe('no_such_answer');
   await review(site, call_id, { name: 'cy', scores: { logical: 1 } });
   await attest(site, 'bob');
@@ -136,12 +150,15 @@ test("verdicts are ground truth on the agent's model, also when recorded at once
 test('a sub-call cites the request that it serves, and logs hold no text', async () => {
   const site = await siteWith('firm', 'clerk');
   const firm = await callerOf(site, 'firm');
-  const work = async ({ text, request }) => ({ text: (await firm.call('clerk', ECHO, text, { serves: request })).response });
+  const work = async ({ text, request }) => ({
+    text: (await firm.call('clerk', ECHO, text, { serves: request })).response,
+  });
   await Promise.all([served(site.home, 'clerk'), served(site.home, 'firm', countingEcho({ work }))]);
   const operator = await callerOf(site);
   expect((await operator.call('firm', ECHO, 'privileged')).response).toBe('privileged');
   expect(eventsOf(site.home, 'clerk', 'call.requested')[0].serves.by).toBe(operator.id);
-  for (const { files } of listIdentities(site.home)) expect(readFileSync(files.log, 'utf8')).not.toContain('privileged');
+  for (const { files } of listIdentities(site.home))
+    expect(readFileSync(files.log, 'utf8')).not.toContain('privileged');
   await expectAllToVerify(site);
 });
 
