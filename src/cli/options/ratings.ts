@@ -12,7 +12,9 @@ export const ratingFlags = {
   rated: flag.text('rated', 'The column of who got it', COLUMN),
   score: flag.text('score', 'The column of the score', COLUMN),
   time: flag.text('time', 'The column of the date or Unix time', COLUMN),
-  scale: flag.text('scale', 'The ends of the scale. Default: the usual one that fits', { placeholder: 'WORST:BEST' }),
+  scale: flag.text('scale', 'The ends of the scale, as in --scale=-10:10. Default: the usual one that fits', {
+    placeholder: 'WORST:BEST',
+  }),
   timeUnit: flag.choice('time-unit', TIME_UNITS, 'What a time that is a bare number counts'),
   dateOrder: flag.choice('date-order', DATE_ORDERS, 'How to read a date such as 01/02/2024'),
   anchors: flag.text('anchors', 'Trusted users. Default: the ten most favourably rated in the first fifth', {

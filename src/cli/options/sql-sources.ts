@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { OwnCode } from '../../lab/own-code/own-code.ts';
 import { loadViews } from '../../lab/sql/load-views.ts';
 import type { ViewName } from '../../lab/sql/views.ts';
+import { VacantError } from '../../log/vacant-error.ts';
 import { homePath } from '../../store/home.ts';
 import { type Database, openDatabase } from '../../store/sql/database.ts';
 import { type Context, flag, type Values } from '../command.ts';
@@ -22,6 +24,10 @@ export async function databaseWith(
   { logs, directory, load }: Values<typeof sourceFlags>,
   context: Context,
 ): Promise<Database> {
+  // Only the default folder may be absent: any other was typed, and an empty result would hide the typo.
+  if (directory !== 'var' && !existsSync(directory)) {
+    throw new VacantError('not_found', `There is no folder ${directory}. Check --var.`, 'usage');
+  }
   const own = await OwnCode.from(load);
   const database = await openDatabase();
   context.defer(database.close);
