@@ -90,9 +90,9 @@ describe.each([
   test('an overtaken change of state does not keep out the halo behind it', async () => {
     const registry = await open();
     const alice = liveVacant();
-    const revival = alice.sign({ type: 'vacant.revived', drift: null });
-    await registry.submit(reviewedCall(liveVacant(), alice));
-    expect(await registry.submit([revival, alice.halo(1)])).toMatchObject({ added: 1 });
+    const hibernation = alice.sign({ type: 'vacant.hibernated' });
+    await registry.submit([alice.sign({ type: 'vacant.revived', drift: null })]);
+    expect(await registry.submit([hibernation, alice.halo(1)])).toMatchObject({ added: 1 });
     expect(await listed(registry)).toEqual([alice.id]);
   });
 
