@@ -69,6 +69,7 @@ function design(text) {
 test.each([
   'ring_share,size,kind\n0.25,1,a\n0.75,,b\n',
   '\ufeffRing Share;SIZE;Kind\r\n0,25;1;A\r\n;;\r\n0,75;;B',
+  'ring_share,Notes,size,kind\n0.25,"low, to start",1,a\n0.75,,4,b\n',
   'My plan\n\nring_share\tsize\tkind\n.25\t1\ta\n0.75\t4\tb\n',
 ])('a design reads alike as %j', (text) => {
   expect(design(text)).toEqual([
