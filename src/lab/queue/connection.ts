@@ -10,6 +10,7 @@ export interface Job extends Batch {
 }
 
 const CONNECT_MS = 5000;
+const COMMAND_MS = 60_000;
 const RECONNECT_MS = 1000;
 
 /** The address without its password, for messages. */
@@ -40,6 +41,8 @@ export async function connect(
   let connected = false;
   const redis = new Redis(url, {
     lazyConnect: true,
+    // A worker's commands may block for as long as the queue is empty.
+    commandTimeout: reconnects ? undefined : COMMAND_MS,
     maxRetriesPerRequest: null,
     retryStrategy: () => (connected && reconnects ? RECONNECT_MS : null),
   });

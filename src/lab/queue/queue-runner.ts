@@ -11,6 +11,7 @@ const PATIENCE_MS = 3000;
 const KEPT = { age: 3600 };
 
 interface Waiter {
+  added: Promise<unknown>;
   resolve(result: BatchResult): void;
   reject(error: Error): void;
 }
@@ -55,7 +56,7 @@ export async function openQueueRunner(url: string, build: string, onNote?: (mess
     await Promise.all(finished.filter((id) => waiters.has(id)).map(collect));
     if (waiters.size === 0 || performance.now() - lastResultMs < PATIENCE_MS) return;
     lastResultMs = performance.now();
-    const states = await Promise.all([...waiters.keys()].map((id) => queue.getJobState(id)));
+    const states = await Promise.all([...waiters].map(([id, { added }]) => added.then(() => queue.getJobState(id))));
     if (states.includes('unknown')) throw new Error('a job was removed before it was done');
     if (noted || !states.every((state) => state === 'waiting')) return;
     noted = true;
@@ -74,8 +75,8 @@ export async function openQueueRunner(url: string, build: string, onNote?: (mess
     run: (batch: Batch) =>
       new Promise((resolve, reject) => {
         const jobId = `batch-${randomUUID()}`;
-        waiters.set(jobId, { resolve, reject });
-        queue.add('batch', { ...batch, build }, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT }).catch(fail);
+        const added = queue.add('batch', { ...batch, build }, { jobId, removeOnComplete: KEPT, removeOnFail: KEPT });
+        waiters.set(jobId, { added: added.catch(fail), resolve, reject });
       }),
     async close(): Promise<void> {
       closed = true;

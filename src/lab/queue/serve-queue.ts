@@ -2,7 +2,8 @@ import { hostname } from 'node:os';
 import { VacantError } from '../../log/vacant-error.ts';
 import { OwnCode } from '../own-code/own-code.ts';
 import type { BatchResult } from '../sweep/batch.ts';
-import { buildDigest, openThreadRunner } from '../sweep/thread-runner.ts';
+import { buildDigest } from '../sweep/build-digest.ts';
+import { openThreadRunner } from '../sweep/thread-runner.ts';
 import { connect, type Job, QUEUE_NAME, queueName } from './connection.ts';
 
 export interface QueueWorkerOptions {
@@ -35,7 +36,7 @@ export async function serveQueue({ queue, workers, load, onNote }: QueueWorkerOp
   const build = buildDigest();
   const { sources } = await OwnCode.from(load);
   const { bullmq, redis } = await connect(queue, true);
-  const runner = await openThreadRunner(sources, workers);
+  const runner = await openThreadRunner(sources, build, workers);
   let runs = 0;
 
   async function play(job: Job): Promise<BatchResult> {

@@ -8,13 +8,14 @@ import { originOf, type Plan, paramTable, planRun, sourcesOf } from '../../scena
 import type { Scenario } from '../../scenarios/scenario.ts';
 import { OwnCode } from '../own-code/own-code.ts';
 import { type Runner, runBatch } from './batch.ts';
+import { buildDigest } from './build-digest.ts';
 import { type Backlog, dispatch } from './dispatch.ts';
 import { checkRuns } from './grid.ts';
 import type { SweepResult } from './result.ts';
 import { type CachedRun, RunCache } from './run-cache.ts';
 import { type Measures, Sample } from './sample.ts';
 import type { Seeds } from './seeds.ts';
-import { buildDigest, openThreadRunner } from './thread-runner.ts';
+import { openThreadRunner } from './thread-runner.ts';
 
 export interface LabOptions {
   /** A name, the path of your own file, or the scenario itself. */
@@ -160,7 +161,7 @@ export class Lab {
     const { queue, workers, onNote } = this.#options;
     if (queue !== undefined)
       return (await import('../queue/queue-runner.ts')).openQueueRunner(queue, this.#build, onNote);
-    if (!this.#inline) return openThreadRunner(this.own.sources, workers);
+    if (!this.#inline) return openThreadRunner(this.own.sources, this.#build, workers);
     const definitions = { scenarios: [this.scenario], mechanisms: this.mechanisms };
     return {
       capacity: 1,

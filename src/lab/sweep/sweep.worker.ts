@@ -2,6 +2,7 @@ import { workerData } from 'node:worker_threads';
 import type { Source } from '../own-code/compile-source.ts';
 import { OwnCode } from '../own-code/own-code.ts';
 import { type Batch, type BatchResult, runBatch } from './batch.ts';
+import { buildDigest } from './build-digest.ts';
 
 // Tinypool does not notice a thread that leaves by itself, and would wait for its batch for ever.
 Object.assign(process, {
@@ -11,7 +12,9 @@ Object.assign(process, {
 });
 
 // Tinypool puts its own data first.
-const [, sources] = workerData as [unknown, Source[]];
+const [, { sources, build }] = workerData as [unknown, { sources: Source[]; build: string }];
+// A thread may start long after its process did, and its runs would be kept under the old build's name.
+if (buildDigest() !== build) throw new Error('Vacant was upgraded or rebuilt while it ran. Start it again');
 const own = await OwnCode.from(sources);
 
 export default (batch: Batch): BatchResult => runBatch(batch, own);

@@ -1,26 +1,20 @@
-import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { digestOf } from '../../engine/digest.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { workerUrl } from '../../store/worker-url.ts';
 import type { Source } from '../own-code/compile-source.ts';
 import type { Runner } from './batch.ts';
 import { describeCell } from './grid.ts';
 
-/**
- * Names the code that plays a run. The worker's script imports the rest of the simulator by names that hash its
- * content, so any change to a rule, a mechanism or a scenario changes this too.
- */
-export function buildDigest(): string {
-  return digestOf(readFileSync(workerUrl('sweep'), 'utf8')).slice(0, 12);
-}
-
 /** Threads start as batches come, so a short sweep pays for few of them. */
-export async function openThreadRunner(sources: readonly Source[], threads = availableParallelism()): Promise<Runner> {
+export async function openThreadRunner(
+  sources: readonly Source[],
+  build: string,
+  threads = availableParallelism(),
+): Promise<Runner> {
   const { Tinypool } = await import('tinypool');
   const pool = new Tinypool({
     filename: workerUrl('sweep').href,
-    workerData: sources,
+    workerData: { sources, build },
     minThreads: 1,
     maxThreads: threads,
     idleTimeout: 60_000,
