@@ -96,9 +96,8 @@ export function tradePlot(
             ...place,
             text: ({ x }) => String(x),
             fill: 'series',
-            dx: 6,
-            dy: -10,
-            textAnchor: 'start',
+            stroke: 'white',
+            dy: -13,
             fontSize: 10,
           })
         : null,
