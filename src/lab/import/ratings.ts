@@ -15,7 +15,7 @@ export interface Ratings {
 }
 
 export const MAX_RATINGS = 20_000_000;
-export const MAX_USERS = 2_000_000;
+export const MAX_USERS = 1_000_000;
 
 const DEFAULT_ANCHORS = 10;
 
