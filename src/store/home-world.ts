@@ -60,7 +60,10 @@ interface Source {
 /** Each event of a home's logbooks once, by time, and after whatever it cites. */
 export function* homeEntries(home: string, others: Iterable<Entry> = []): Generator<Received> {
   const local = new Map(listIdentities(home).map((identity) => [identity.id, sourceOf(entriesOf(identity))]));
-  const sources = [...local.values(), sourceOf(others)];
+  // In order of their next entries. One that has run out leaves.
+  const sources = [...local.values(), sourceOf(others)]
+    .filter(({ head }) => head)
+    .sort((a, b) => a.head!.at - b.head!.at);
   const seen = new Map<VacantId, Set<number>>();
 
   /** A local vacant's events are taken from its own logbook, so a copy waits for the original. */
@@ -78,12 +81,15 @@ export function* homeEntries(home: string, others: Iterable<Entry> = []): Genera
   }
 
   try {
-    for (;;) {
+    while (sources.length > 0) {
       // All of them wait only if a logbook was restored from an older copy.
-      const source = earliest(sources, waits) ?? earliest(sources, () => false);
-      if (source === undefined) return;
+      const place = Math.max(
+        0,
+        sources.findIndex((source) => !waits(source)),
+      );
+      const source = sources[place]!;
       const entry = source.head!;
-      source.head = source.entries.next().value;
+      advance(sources, place);
       if (entry.type !== 'received') {
         source.nextSeq = entry.seq + 1;
         yield { type: 'received', at: entry.at, event: entry };
@@ -99,7 +105,8 @@ export function* homeEntries(home: string, others: Iterable<Entry> = []): Genera
 function* entriesOf({ id, files }: Identity): Generator<Entry> {
   for (const { entry, opened } of readLog(files.log)) {
     // Only seals are checked here, so they must be the owner's.
-    if (opened.key !== id) throw new VacantError('wrong_sealer', `${files.log} is the log of ${opened.key}, not of ${id}.`);
+    if (opened.key !== id)
+      throw new VacantError('wrong_sealer', `${files.log} is the log of ${opened.key}, not of ${id}.`);
     yield entry;
   }
 }
@@ -109,11 +116,12 @@ function sourceOf(iterable: Iterable<Entry>): Source {
   return { entries, head: entries.next().value, nextSeq: 0 };
 }
 
-function earliest(sources: readonly Source[], waits: (source: Source) => boolean): Source | undefined {
-  let found: Source | undefined;
-  for (const source of sources) {
-    if (source.head === undefined || (found !== undefined && found.head!.at <= source.head.at)) continue;
-    if (!waits(source)) found = source;
+function advance(sources: Source[], place: number): void {
+  const source = sources[place]!;
+  source.head = source.entries.next().value;
+  if (source.head === undefined) return void sources.splice(place, 1);
+  for (; place + 1 < sources.length && sources[place + 1]!.head!.at < source.head.at; place++) {
+    sources[place] = sources[place + 1]!;
   }
-  return found;
+  sources[place] = source;
 }

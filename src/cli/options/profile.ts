@@ -23,7 +23,7 @@ export const haloParams = {
   endpoint: flag.text('endpoint', 'Where it takes calls, for its halo', { placeholder: 'URL' }),
 };
 
-const SUBSTRATE = /^(?:mock|client-inherited|(?:openai|anthropic):.+)$/;
+const SUBSTRATE = /^(?:mock|client-inherited|(?:mock|openai|anthropic):.+)$/;
 
 /** What was not given is left out. */
 export function profileOf(values: Values<typeof profileParams>): ProfileSpec {

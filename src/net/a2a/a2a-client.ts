@@ -42,6 +42,7 @@ export function a2aTransport(endpoint: string): Transport {
       answer = await readBody(response);
     } catch (error) {
       const { code = 'unknown' } = error as NodeJS.ErrnoException;
+      if (signal?.aborted) throw new TransportError('no_response', `No response came from ${where} in time.`);
       throw NEVER_CONNECTED.includes(code)
         ? new TransportError('unreachable', `Cannot reach ${where} (${code}). Is \`vacant serve\` running there?`)
         : new TransportError('no_response', `No response came from ${where} (${code}).`);

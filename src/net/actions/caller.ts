@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CallAnswered, CallRequested, VacantId } from '../../engine/events.ts';
 import { cite } from '../../engine/format/event-signature.ts';
 import { RefusedError } from '../../engine/refusal.ts';
+import type { SignedCheckpoint } from '../../log/checkpoint.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { styleOf } from '../../projections/style/features.ts';
 import { contentDigest } from '../../store/content-store.ts';
@@ -62,6 +63,8 @@ export class Caller {
   readonly #site: Site;
   readonly #identity: Identity;
   readonly #logbook: Logbook;
+  /** The furthest checkpoint that each callee has shown. */
+  readonly #checkpoints = new Map<VacantId, SignedCheckpoint>();
 
   constructor(site: Site, identity: Identity, logbook: Logbook = openLogbook(identity, site)) {
     this.id = identity.id;
@@ -120,7 +123,7 @@ export class Caller {
   ): Promise<CallResult> {
     const { to, capability, nonce } = request;
     const identity = this.#identity;
-    const earlier = lastCheckpoint(identity, to);
+    const earlier = this.#checkpoints.get(to) ?? lastCheckpoint(identity, to);
     const startedAt = performance.now();
     const {
       answer,
@@ -132,9 +135,7 @@ export class Caller {
       throw new VacantError(error.code, `${error.message} The call may have run: \`${again}\` asks again safely.`);
     });
     const latency_ms = Math.round(performance.now() - startedAt);
-    if (checkpoint !== undefined) keepCheckpoint(identity, to, checkpoint);
-    if (earlier && checkpoint && contradicts(earlier, checkpoint))
-      keepProofOfRewriting(identity, to, earlier, checkpoint);
+    if (checkpoint !== undefined) this.#keep(to, checkpoint, earlier);
     await this.#record(answer, response, isNew ? [latency_ms] : []);
     const proof = proofOfRewriting(identity, to);
     if (proof !== undefined)
@@ -142,6 +143,15 @@ export class Caller {
     const { outcome, substrate, sig: signature } = answer;
     const result = { call_id: callId(request), from: this.id, to, capability, outcome, response, substrate, nonce };
     return { ...result, signature, verified: proof === undefined, latency_ms };
+  }
+
+  /** `earlier` was known before the request left, so the answer's checkpoint cannot honestly be behind it. */
+  #keep(peer: VacantId, checkpoint: SignedCheckpoint, earlier: SignedCheckpoint | undefined): void {
+    const furthest = this.#checkpoints.get(peer);
+    // Calls that were in flight together often share a seal.
+    if (checkpoint.sig !== furthest?.sig) keepCheckpoint(this.#identity, peer, checkpoint);
+    if (checkpoint.blocks > (furthest?.blocks ?? 0)) this.#checkpoints.set(peer, checkpoint);
+    if (earlier && contradicts(earlier, checkpoint)) keepProofOfRewriting(this.#identity, peer, earlier, checkpoint);
   }
 
   async #record(answer: Signed<CallAnswered>, text: string, latencies_ms: number[]): Promise<void> {
