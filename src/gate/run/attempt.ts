@@ -13,7 +13,6 @@ import { probeFence } from '../fence/probe-fence.ts';
 import { explainCalls } from '../hooks/explain-calls.ts';
 import { trafficOf } from '../hooks/traffic.ts';
 import { toBytePath } from '../tree/byte-path.ts';
-import type { FilePool } from '../tree/file-pool.ts';
 import { readSmallFile } from '../tree/read-item.ts';
 import { differingPaths, type Tree } from '../tree/tree.ts';
 import { makeWorkingCopy, viewOf, type WorkingCopy } from '../workspace/working-copy.ts';
@@ -31,7 +30,6 @@ export interface Rig {
   agent: Agent;
   fence: Fence;
   proxy: RecordingProxy;
-  pool: FilePool;
   scratch: Scratch;
   keyPath: string;
   suiteCopy?: string;
@@ -45,7 +43,8 @@ const MAX_DISCARDED = 1000;
 
 /** One try, from a fresh copy to the second hash. */
 export async function makeAttempt(rig: Rig, number: number, feedback: string | undefined): Promise<Attempt> {
-  const { options, run, agent, fence, proxy, pool, suiteCopy } = rig;
+  const { options, run, agent, fence, proxy, suiteCopy } = rig;
+  const { pool } = rig.scratch;
   const { workspace, home, env, suite, prompt, model, signal, protect = [], allowChange = [], read = [] } = options;
   const folder = run.attempt(number);
   const scratch = join(rig.scratch.work, String(number));

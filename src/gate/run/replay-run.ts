@@ -8,7 +8,6 @@ import { startProxy } from '../../net/proxy/proxy.ts';
 import type { Divergence, Exchange } from '../../net/proxy/records.ts';
 import { openFence } from '../fence/open-fence.ts';
 import { pathText } from '../tree/byte-path.ts';
-import { FilePool } from '../tree/file-pool.ts';
 import { differingPaths, treeHash } from '../tree/tree.ts';
 import { freeze } from '../workspace/freeze.ts';
 import { makeWorkingCopy } from '../workspace/working-copy.ts';
@@ -65,8 +64,8 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
   const { read, suite, prompt, model } = record;
   const hidden = suite !== undefined && existsSync(suite) ? [home, suite] : [home];
   const fence = await openFence({ kind: record.fenced ? undefined : 'none', env, hidden, read });
-  const scratch = await claimScratch(home, newRunId(), fence);
-  const pool = new FilePool();
+  const scratch = claimScratch(home, newRunId(), fence);
+  const { pool } = scratch;
   try {
     const allowChange = (events[0] as GateOpened).allow_change;
     const copy = await makeWorkingCopy({
@@ -104,6 +103,6 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
       divergences: proxy.divergences(),
     };
   } finally {
-    await Promise.all([pool.close(), scratch.release()]);
+    await scratch.release();
   }
 }

@@ -10,7 +10,6 @@ import { fileError } from '../../store/file-error.ts';
 import { loadSigner } from '../../store/home.ts';
 import type { Fence } from '../fence/fence.ts';
 import { openFence } from '../fence/open-fence.ts';
-import { FilePool } from '../tree/file-pool.ts';
 import { removeTree } from '../workspace/remove-tree.ts';
 import { agentFor } from './agent.ts';
 import { makeAttempt, type Rig } from './attempt.ts';
@@ -41,9 +40,8 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
   ]);
   const operator = loadSigner(identity);
   const id = newRunId();
-  const scratch = await claimScratch(home, id, 'launch' in fence ? fence : { relocates: true });
-  const pool = new FilePool();
-  const closing: (() => Promise<unknown>)[] = [() => scratch.release(), () => pool.close()];
+  const scratch = claimScratch(home, id, 'launch' in fence ? fence : { relocates: true });
+  const closing: (() => Promise<unknown>)[] = [() => scratch.release()];
   try {
     const { upstreams, maxRequests, maxTokens, allowHosts = [] } = options;
     const bodies = join(home, 'runs', id, 'bodies');
@@ -83,7 +81,7 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
       if (fence instanceof VacantError) throw fence;
       const keyPath = join(identity.folder, 'key.json');
       await makeAttempts(
-        { options, run, agent, fence, proxy, pool, scratch, keyPath, suiteCopy: held?.copy, timeLeftMs: timeoutMs },
+        { options, run, agent, fence, proxy, scratch, keyPath, suiteCopy: held?.copy, timeLeftMs: timeoutMs },
         log,
       );
     } catch (cause) {
@@ -91,7 +89,7 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
       writePrivate(run.file('fault.txt'), message);
       await log.add({ type: 'gate.failed', fault });
     }
-    await Promise.all([conclude(run, log, operator), removeTree(scratch.work), pool.close()]);
+    await conclude(run, log, operator);
     return readReport(run, log.events);
   } finally {
     await Promise.all(closing.map((close) => close()));

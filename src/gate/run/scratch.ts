@@ -1,28 +1,21 @@
 /** A run's working space, and the kernel's lock by which others can tell a live run from a killed one. */
-import {
-  closeSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Fence } from '../fence/fence.ts';
-import { removeTree } from '../workspace/remove-tree.ts';
+import { REMOVE } from '../fence/scratch.ts';
+import { FilePool } from '../tree/file-pool.ts';
+import { SYSTEM_PATH } from '../workspace/remove-tree.ts';
 
 export interface Scratch {
   /** For copies of the project. */
   work: string;
   /** For what an agent must find at the same path inside the fence as outside. */
   shared: string;
+  pool: FilePool;
   release(): Promise<void>;
 }
 
@@ -30,52 +23,61 @@ function tryLock(descriptor: number): boolean {
   return createRequire(import.meta.url)('fs-native-extensions').tryLock(descriptor);
 }
 
-const claimsIn = (home: string): string => join(home, 'running');
+const claimOf = (home: string, id: string): string => join(home, 'running', id);
 
-/** The path of the claim's temporary folder, if no process holds the claim. */
-function abandoned(claim: string): string | undefined {
+export function isRunning(home: string, id: string): boolean {
   let descriptor: number;
   try {
-    descriptor = openSync(claim, 'r+');
+    descriptor = openSync(claimOf(home, id), 'r+');
   } catch {
-    return undefined;
+    return false;
   }
   try {
-    return tryLock(descriptor) ? readFileSync(descriptor, 'utf8') : undefined;
+    return !tryLock(descriptor);
   } finally {
     closeSync(descriptor);
   }
 }
 
-export function isRunning(home: string, id: string): boolean {
-  const claim = join(claimsIn(home), id);
-  return abandoned(claim) === undefined && existsSync(claim);
+/** Removes the paths once its stdin closes, which also happens when Vacant is killed. */
+function startCleaner(paths: readonly string[]): ChildProcess {
+  return spawn('/bin/sh', ['-c', `read _; while [ $# -gt 0 ]; do ${REMOVE}; shift; done`, 'sh', ...paths], {
+    env: { PATH: SYSTEM_PATH },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
 }
 
-async function clear(home: string, id: string, shared: string): Promise<void> {
-  await Promise.all([
-    removeTree(join(home, 'work', id)),
-    basename(shared).startsWith('vacant-run-') && removeTree(shared),
-  ]);
-  rmSync(join(claimsIn(home), id), { force: true });
+/** What a power cut left. A run takes its claim before it makes its folder. */
+function abandonedIn(home: string): string[] {
+  const ids = existsSync(join(home, 'work')) ? readdirSync(join(home, 'work')) : [];
+  return ids.filter((id) => !isRunning(home, id)).flatMap((id) => [join(home, 'work', id), claimOf(home, id)]);
 }
 
-/** Also clears away what killed runs left. */
-export async function claimScratch(home: string, id: string, fence: Pick<Fence, 'relocates'>): Promise<Scratch> {
-  mkdirSync(claimsIn(home), { recursive: true, mode: 0o700 });
-  for (const other of readdirSync(claimsIn(home)).filter((name) => !name.startsWith('.'))) {
-    const left = abandoned(join(claimsIn(home), other));
-    if (left !== undefined) await clear(home, other, left);
-  }
-  const temporary = realpathSync(mkdtempSync(join(tmpdir(), 'vacant-run-')));
-  // Locked before it has its name, so that no other run can take it for abandoned.
-  const aside = join(claimsIn(home), `.${id}`);
-  const descriptor = openSync(aside, 'w+', 0o600);
-  tryLock(descriptor);
-  writeFileSync(descriptor, temporary);
-  renameSync(aside, join(claimsIn(home), id));
+export function claimScratch(home: string, id: string, fence: Pick<Fence, 'relocates'>): Scratch {
+  mkdirSync(join(home, 'running'), { recursive: true, mode: 0o700 });
+  const claim = openSync(claimOf(home, id), 'w+', 0o600);
+  tryLock(claim);
+  const shared = realpathSync(mkdtempSync(join(tmpdir(), 'vacant-run-')));
   // The temporary folder is often in memory, but an agent that works in place must be outside the hidden home.
-  const work = fence.relocates ? join(home, 'work', id) : join(temporary, 'work');
+  const work = fence.relocates ? join(home, 'work', id) : join(shared, 'work');
+  const abandoned = abandonedIn(home);
+  const cleaner = startCleaner([claimOf(home, id), work, shared, ...abandoned]);
+  const cleaned = once(cleaner, 'exit');
   mkdirSync(work, { recursive: true, mode: 0o700 });
-  return { work, shared: temporary, release: () => clear(home, id, temporary).finally(() => closeSync(descriptor)) };
+  const pool = new FilePool();
+  return {
+    work,
+    shared,
+    pool,
+    async release() {
+      closeSync(claim);
+      rmSync(claimOf(home, id), { force: true });
+      cleaner.stdin!.destroy();
+      // Deleting a large copy can take far longer than making it, and nobody needs to wait for that.
+      if (pool.metLargeTree || abandoned.length > 0) cleaner.unref();
+      else await cleaned;
+      await pool.close();
+    },
+  };
 }

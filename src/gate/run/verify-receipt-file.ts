@@ -16,7 +16,6 @@ import { parsePublicKey } from '../receipt/public-key.ts';
 import { MAX_RECEIPT_BYTES, type ReceiptProblem, verifyReceipt } from '../receipt/receipt.ts';
 import type { Predicate } from '../receipt/statement.ts';
 import { pathText } from '../tree/byte-path.ts';
-import { FilePool } from '../tree/file-pool.ts';
 import { scanTree } from '../tree/scan-tree.ts';
 import { differingPaths, type Tree, treeHash } from '../tree/tree.ts';
 import { readRepository, scopeOf } from '../workspace/repository.ts';
@@ -125,8 +124,8 @@ async function rerunCheck(
   const read = rerun!.read.map(realParent);
   const suite = rerun!.suite === undefined ? undefined : realFolder(rerun!.suite, '--suite');
   const fence = await openFence({ kind: rerun!.fence, env, hidden: [home], read });
-  const scratch = await claimScratch(home, newRunId(), fence);
-  const pool = new FilePool();
+  const scratch = claimScratch(home, newRunId(), fence);
+  const { pool } = scratch;
   try {
     const held = suite === undefined ? undefined : await holdSuite(suite, scratch.work);
     if ((held?.sha256 ?? null) !== check.suite_sha256) {
@@ -151,6 +150,6 @@ async function rerunCheck(
     return (await runCheck(fence, copy, { command: check.command!, timeoutMs: DEFAULT_CHECK_TIMEOUT_MS, signal }))
       .result;
   } finally {
-    await Promise.all([pool.close(), scratch.release()]);
+    await scratch.release();
   }
 }

@@ -18,10 +18,13 @@ const BATCHES_AHEAD = 3;
 export class FilePool {
   readonly #threads = Math.min(availableParallelism() - 1, MAX_THREADS);
   #pool: Promise<Tinypool> | undefined;
+  metLargeTree = false;
 
   /** Starts the threads early, once this many files are known to be coming. */
   async expect(files: number): Promise<void> {
-    if (files < THREADED_FILES || this.#threads === 0) return;
+    if (files < THREADED_FILES) return;
+    this.metLargeTree = true;
+    if (this.#threads === 0) return;
     this.#pool ??= import('tinypool').then(
       ({ Tinypool }) =>
         new Tinypool({

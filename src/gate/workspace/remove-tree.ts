@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { lstatSync } from 'node:fs';
 
+/** The user's PATH may lead into a project. */
+export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
+
 async function succeeds(program: string, args: readonly string[]): Promise<boolean> {
-  const [code] = await once(
-    spawn(program, args, { stdio: 'ignore', env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' } }),
-    'exit',
-  );
+  const [code] = await once(spawn(program, args, { stdio: 'ignore', env: { PATH: SYSTEM_PATH } }), 'exit');
   return code === 0;
 }
 
