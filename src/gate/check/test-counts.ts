@@ -39,7 +39,7 @@ const SUMMARIES: readonly (readonly [RegExp, (line: string) => Tally])[] = [
   [/^\d+ (?:passing \(\d+\w+\)|failing|pending|pass|fail|skip)$/, byWords('passing|failing|pass|fail', 'pending|skip')],
   // pytest
   [
-    /^(?:=+ )?(?:\d+ [a-z ]+(?:, )?)+ in \d[\d.]*s(?: \([\d:]+\))?(?: =+)?$/,
+    /^(?:=+ )?\d+ (?:x?passed|x?failed|skipped|deselected|errors?|warnings?)(?:, \d+ [a-z ]+)* in \d[\d.]*s(?: \([\d:]+\))?(?: =+)?$/,
     byWords('passed|failed|xpassed', 'skipped|xfailed'),
   ],
   [/^(?:=+ )?no tests ran in \d/, none],
