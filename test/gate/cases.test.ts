@@ -12,7 +12,7 @@ describe.each(users)('as $name', (user) => {
       `ln -s nowhere dangling; ln -s loop loop; ln -s test folder; mkfifo fifo; echo > "$(printf 'a\\377\\nb')"`,
     );
     const work = 'test -L dangling -a -L loop -a -L folder && chmod 755 tool && chmod 664 shared && mkfifo second';
-    const run = await project.gate(`${work} && ${FIX} && mkdir shut && echo > shut/in && chmod 0 shut/in shut`);
+    const run = await project.gate(`${work} && ${FIX} && mkdir shut && echo > shut/in && chmod 0 shut/in shut test`);
     expect(run.json()).toMatchObject({
       changes: [{ path: 'answer' }, { path: 'shut/in' }, { path: 'tool' }],
       discarded: ['second'],

@@ -30,7 +30,8 @@ async function changeOf(start: string | Record<string, string>, edit: string | R
   const copy = await makeWorkingCopy({ ...places, workspace, scratch, env, fence, pool, read: [] });
   perform(copy.root, edit);
   const frozen = await freeze(copy);
-  expect(treeHash(await rehash(copy))).toBe(treeHash(frozen.tree));
+  shell(copy.root, 'touch .');
+  expect(treeHash(await rehash(copy, frozen))).toBe(treeHash(frozen.tree));
   await pool.close();
   return { workspace, copy, frozen, stored: storeChange(folder, frozen.changes, copy) };
 }

@@ -19,7 +19,7 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 /** May be added, but not changed or removed. */
 const TESTS = patterns(
   words(`
-    test/ tests/ Tests/ *.Tests/ __tests__/ spec/ specs/ e2e/ testdata/ __snapshots__/ __fixtures__/
+    test/ tests/ Tests/ *.Tests/ __tests__/ spec/ e2e/ testdata/ __snapshots__/ __fixtures__/
     *.test.* *.spec.* *.test-d.* *_test.* *-test.* *_tests.* *_spec.* test_* test-* test.* tests.* *.snap *.bats *.feature
     *Test.java *Tests.java *Test.kt *Test.scala *Spec.scala *Test.php *Test.cs *Tests.cs *Tests.swift
   `),
@@ -29,11 +29,11 @@ const TESTS = patterns(
 const RUNNER_SETTINGS = patterns(
   words(`
     conftest.py pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini noxfile.py .coveragerc
-    sitecustomize.py usercustomize.py /pytest.py /pytest/ /_pytest/ /unittest.py /unittest/ entry_points.txt
-    vitest.config.* vitest.workspace.* vitest.projects.* vitest.setup.* jest.config.* jest.setup.* setupTests.* __mocks__/
+    sitecustomize.py usercustomize.py /pytest /pytest.* /_pytest /unittest /unittest.* entry_points.txt
+    vitest.config.* vitest.workspace.* vitest.projects.* vitest.setup.* jest.config.* jest.setup.* setupTests.* __mocks__
     .mocharc* ava.config.* .taprc karma.conf.* playwright.config.* cypress.config.* .c8rc* .nycrc* bunfig.toml
     .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .pnp.cjs node_modules
-    **/.cargo/config **/.cargo/config.toml nextest.toml .rspec spec_helper.rb phpunit.xml* .mvn/ *.runsettings
+    .cargo nextest.toml .rspec spec_helper.rb phpunit.xml* .mvn *.runsettings
   `),
   true,
 );

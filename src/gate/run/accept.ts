@@ -52,8 +52,8 @@ export async function measureWork(fence: Fence, copy: WorkingCopy, acceptance: A
   // The trees are written down while the check runs.
   const [checked, digests] = await Promise.all([checking, setImmediate().then(() => keepTrees(copy, frozen, stored))]);
   if (checked) writePrivate(attemptFile(folder, 'check.txt'), checked.output);
-  const again = checked ? await rehash(copy) : frozen.tree;
-  const tampered = checked ? differingPaths(frozen.tree, again) : [];
+  const again = checked ? await rehash(copy, frozen) : frozen.tree;
+  const tampered = again === frozen.tree ? [] : differingPaths(frozen.tree, again);
   return {
     facts: {
       ...work,

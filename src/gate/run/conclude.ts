@@ -4,7 +4,7 @@ import { attemptsIn, judge, reasonOf } from '../../engine/rules/gate-verdict.ts'
 import type { Signer } from '../../log/crypto.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
-import { OPERATOR } from '../../store/home.ts';
+import { findIdentity, loadBundle } from '../../store/home.ts';
 import { recordVerdict } from '../../store/record-verdict.ts';
 import { moveTo, takeBack } from '../change/apply.ts';
 import { loadChange, type StoredChange } from '../change/change.ts';
@@ -20,13 +20,28 @@ export function lastChange(run: RunFolder, events: readonly GateEvent[]): Stored
   return loadChange(run.attempt(attemptsIn(events).length));
 }
 
-/** Applies a change that passed, and signs the verdict and the receipt. It can be called again after a crash. */
-export async function conclude(run: RunFolder, log: RunLog, operator: Signer): Promise<void> {
+/** Applies a change that passed, and signs the verdict, the receipt and the review. It can follow a crash. */
+export async function conclude(
+  run: RunFolder,
+  log: RunLog,
+  operator: Signer,
+  onNote?: (message: string) => void,
+): Promise<void> {
+  const concludedBefore = existsSync(run.file('receipt.json'));
+  await applyAndDecide(run, log, operator);
+  if (concludedBefore) return;
+  await review(run, log.events).catch((error) => {
+    if (!(error instanceof VacantError)) throw error;
+    onNote?.(`The verdict stands, but was not added to the agent's reputation. ${error.message}`);
+  });
+}
+
+async function applyAndDecide(run: RunFolder, log: RunLog, operator: Signer): Promise<void> {
   const { workspace } = run.record();
   const has = (type: GateEvent['type']): boolean => log.events.some((event) => event.type === type);
   async function decide(): Promise<void> {
     if (!has('gate.decided')) await log.add({ type: 'gate.decided', ...judge(log.events) });
-    await issueReceipt(run, log.events, operator);
+    issueReceipt(run, log.events, operator);
   }
   if (reasonOf(log.events) !== 'check_passed') return decide();
   await whileMoving(run, workspace, async (resumes) => {
@@ -47,20 +62,29 @@ export async function conclude(run: RunFolder, log: RunLog, operator: Signer): P
   });
 }
 
-/** Signs the receipt of a decided run, and counts its verdict towards the agent's reputation. Neither at level C. */
-async function issueReceipt(run: RunFolder, events: GateEvent[], operator: Signer): Promise<void> {
+function issueReceipt(run: RunFolder, events: GateEvent[], operator: Signer): void {
   const statement = statementFor(events, lastCheckpoint(run));
   if (statement === undefined || existsSync(run.file('receipt.json'))) return;
   writePrivate(run.file('signer.pem'), publicKeyPem(operator.publicKey));
   realDisk.create(run.file('receipt.json'), Buffer.from(signReceipt(statement, operator)));
-  const { verdict, agent, model, mediated, tree_after } = summarise(events);
+}
+
+/** Counts a verdict towards the agent's reputation on that model. */
+async function review(run: RunFolder, events: readonly GateEvent[]): Promise<void> {
+  const { verdict, level, agent, model, mediated, tree_after } = summarise(events);
   // A script that calls no model can be delivered but never refused, so its record would be spotless by construction.
-  if ((verdict !== 'delivered' && verdict !== 'refused') || mediated === false) return;
+  if ((verdict !== 'delivered' && verdict !== 'refused') || level === 'C' || mediated === false) return;
   await recordVerdict(run.home, {
-    agent: agent.toLowerCase() === OPERATOR ? `${agent}-agent` : agent,
+    agent: servesAnotherPurpose(run.home, agent) ? `${agent.slice(0, 40)}-gated` : agent,
     model: model ?? run.record().model ?? null,
     task_sha256: (events[0] as GateOpened).task_sha256,
     result_sha256: tree_after!,
     scores: { factual: verdict === 'delivered' ? 1 : 0 },
   });
+}
+
+/** A program may happen to share its name with the operator, or with a vacant from `vacant init`. */
+function servesAnotherPurpose(home: string, name: string): boolean {
+  const identity = findIdentity(home, name);
+  return identity !== undefined && loadBundle(identity).substrate !== 'model';
 }

@@ -57,6 +57,10 @@ export class RunFolder {
     return readdirSync(this.path).flatMap((name) => (name.startsWith('attempt-') ? join(this.path, name) : []));
   }
 
+  create(record: RunRecord): void {
+    realDisk.create(this.file('run.json'), versioned(record));
+  }
+
   record(): RunRecord {
     return readVersioned(this.file('run.json'));
   }
@@ -108,12 +112,6 @@ export function readVersioned<Content>(path: string): Content {
 export function newRunId(): string {
   const [, date, time, milliseconds] = /(\d{8})T(\d{6})\.(\d{3})/.exec(new Date().toISOString().replace(/[-:]/g, ''))!;
   return `${date}-${time}-${milliseconds}${randomBytes(2).toString('hex').slice(1)}`;
-}
-
-export function createRunFolder(home: string, id: string, record: RunRecord): RunFolder {
-  const run = new RunFolder(home, id);
-  realDisk.create(run.file('run.json'), versioned(record));
-  return run;
 }
 
 /** Keeps the list of a tree's paths and digests, which runs on the same tree share. Returns the tree's hash. */

@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { FAULTS, type Fault } from '../../engine/gate-events.ts';
 import { type Attempt, isFenced, reasonOf, workRefusal } from '../../engine/rules/gate-verdict.ts';
+import type { Signer } from '../../log/crypto.ts';
 import { VacantError } from '../../log/vacant-error.ts';
-import { startProxy } from '../../net/proxy/proxy.ts';
+import { type RecordingProxy, startProxy } from '../../net/proxy/proxy.ts';
 import { upstreamOrigins } from '../../net/proxy/upstreams.ts';
 import { ensureOperator } from '../../store/create-identity.ts';
 import { fileError } from '../../store/file-error.ts';
@@ -20,79 +21,90 @@ import { DEFAULT_TIMEOUT_MS, type GateOptions, settle } from './gate-options.ts'
 import { filesNamedIn } from './named-files.ts';
 import { checkProjectWhole } from './project-lock.ts';
 import { type RunReport, readReport } from './report.ts';
-import { createRunFolder, newRunId, writePrivate } from './run-folder.ts';
+import { newRunId, RunFolder, writePrivate } from './run-folder.ts';
 import { RunLog } from './run-log.ts';
 import { claimScratch } from './scratch.ts';
 import { holdSuite } from './suite.ts';
 
 /** Runs an agent behind the gate. Bad options throw; whatever goes wrong after that is a verdict. */
 export async function runGate(given: GateOptions): Promise<RunReport> {
-  const options = settle(given);
-  const { home, env, workspace, suite, prompt, model, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const agent = agentFor(options.agent);
-  const read = [...new Set([...(options.read ?? []), ...filesNamedIn(options.agent.command, options)])];
+  const settled = settle(given);
+  const read = [...new Set([...(settled.read ?? []), ...filesNamedIn(settled.agent.command, settled)])];
+  const options = { ...settled, read };
+  const { home, env, workspace, suite, model, upstreams, maxRequests, maxTokens, allowHosts } = options;
+  const hidden = suite === undefined ? [home] : [home, suite];
   const [fence, identity] = await Promise.all([
-    openFence({ kind: options.fence, env, hidden: suite === undefined ? [home] : [home, suite], read }).catch(
-      ifUnavailable,
-    ),
+    openFence({ kind: options.fence, env, hidden, read }).catch(ifUnavailable),
     ensureOperator(home),
     checkProjectWhole(home, workspace),
   ]);
+  const run = new RunFolder(home, newRunId());
   const operator = loadSigner(identity);
-  const id = newRunId();
-  const scratch = claimScratch(home, id, 'launch' in fence ? fence : { relocates: true });
-  const closing: (() => Promise<unknown>)[] = [() => scratch.release()];
+  if (fence instanceof VacantError) return recordRun(run, options, operator, null, () => Promise.reject(fence));
+
+  const scratch = claimScratch(home, run.id, fence);
+  let proxy: RecordingProxy | undefined;
   try {
-    const { upstreams, maxRequests, maxTokens, allowHosts = [] } = options;
-    const bodies = join(home, 'runs', id, 'bodies');
-    const proxy = await startProxy({ source: { upstreams }, bodies, env, model, maxRequests, maxTokens, allowHosts });
-    closing.push(() => proxy.close());
-    const held = suite === undefined ? undefined : await holdSuite(suite, scratch.work);
-    const fenced = options.fence !== 'none';
-    const timeout_ms = timeoutMs === Infinity ? null : timeoutMs;
-    const run = createRunFolder(home, id, {
-      workspace,
-      agent: options.agent,
-      prompt,
+    proxy = await startProxy({
+      source: { upstreams },
+      bodies: run.file('bodies'),
+      env,
       model,
-      suite,
-      read,
-      fenced,
-      timeout_ms,
+      maxRequests,
+      maxTokens,
+      allowHosts,
     });
-    const log = await RunLog.create(run, operator, {
-      type: 'gate.opened',
-      run_id: id,
-      channel: options.channel ?? 'run',
-      enforcement: options.enforcement ?? 'gated',
-      agent: agent.name,
-      task_sha256: hash('sha256', JSON.stringify([options.agent.command, prompt ?? null])),
-      check: options.check,
-      suite_sha256: held?.sha256 ?? null,
-      protect: [...(options.protect ?? [])],
-      allow_change: [...(options.allowChange ?? [])],
-      upstreams: upstreamOrigins(upstreams),
-      allowed_hosts: [...allowHosts],
-      read_paths: read,
-      require_level: options.requireLevel ?? null,
-    });
-    closing.push(() => log.close());
-    try {
-      if (fence instanceof VacantError) throw fence;
-      const keyPath = join(identity.folder, 'key.json');
-      await makeAttempts(
-        { options, run, agent, fence, proxy, scratch, keyPath, suiteCopy: held?.copy, timeLeftMs: timeoutMs },
-        log,
-      );
-    } catch (cause) {
+    const held = suite === undefined ? undefined : await holdSuite(suite, scratch.work);
+    const rig: Rig = {
+      ...{ options, run, fence, proxy, scratch },
+      agent: agentFor(options.agent),
+      keyPath: join(identity.folder, 'key.json'),
+      suiteCopy: held?.copy,
+      timeLeftMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    };
+    return await recordRun(run, options, operator, held?.sha256 ?? null, (log) => makeAttempts(rig, log));
+  } finally {
+    await Promise.all([proxy?.close(), scratch.release()]);
+  }
+}
+
+/** Opens the run's log, lets `work` add its attempts, and concludes whatever came of them. */
+async function recordRun(
+  run: RunFolder,
+  options: GateOptions,
+  operator: Signer,
+  suite_sha256: string | null,
+  work: (log: RunLog) => Promise<void>,
+): Promise<RunReport> {
+  const { workspace, agent, prompt, model, suite, read = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const timeout_ms = timeoutMs === Infinity ? null : timeoutMs;
+  run.create({ workspace, agent, prompt, model, suite, read, timeout_ms, fenced: options.fence !== 'none' });
+  const log = await RunLog.create(run, operator, {
+    type: 'gate.opened',
+    run_id: run.id,
+    channel: options.channel ?? 'run',
+    enforcement: options.enforcement ?? 'gated',
+    agent: agentFor(agent).name,
+    task_sha256: hash('sha256', JSON.stringify([agent.command, prompt ?? null])),
+    check: options.check,
+    suite_sha256,
+    protect: [...(options.protect ?? [])],
+    allow_change: [...(options.allowChange ?? [])],
+    upstreams: upstreamOrigins(options.upstreams),
+    allowed_hosts: [...(options.allowHosts ?? [])],
+    read_paths: [...read],
+    require_level: options.requireLevel ?? null,
+  });
+  try {
+    await work(log).catch((cause) => {
       const { fault, message } = faultOf(cause, options);
       writePrivate(run.file('fault.txt'), message);
-      await log.add({ type: 'gate.failed', fault });
-    }
-    await conclude(run, log, operator);
+      return log.add({ type: 'gate.failed', fault });
+    });
+    await conclude(run, log, operator, options.onNote);
     return readReport(run, log.events);
   } finally {
-    await Promise.all(closing.map((close) => close()));
+    await log.close();
   }
 }
 

@@ -20,7 +20,7 @@ export type Failure = string;
 
 export interface Jobs {
   hash: { options: { root: string }; result: ReadItem };
-  stamp: { options: { root: string }; result: Stamp & { size: number } };
+  stamp: { options: { root: string }; result: Stamp & { size: number; mode: number } };
   copy: { options: { root: string; to: string; packs?: string }; result: CopiedItem };
 }
 
@@ -40,8 +40,8 @@ const JOBS: { [Name in keyof Jobs]: (batch: Batch<Name>) => Results<Name> } = {
     attemptEach(paths, (path) => (irregular.has(path) ? readItem : readListedFile)(locate(options.root, path))),
   stamp: ({ options, paths }) =>
     attemptEach(paths, (path) => {
-      const { ino, ctimeMs, size } = lstatSync(locate(options.root, path));
-      return { inode: ino, changedMs: ctimeMs, size };
+      const { ino, ctimeMs, size, mode } = lstatSync(locate(options.root, path));
+      return { inode: ino, changedMs: ctimeMs, size, mode };
     }),
   copy: copyBatch,
 };

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { PathChange } from '../change/change.ts';
@@ -6,6 +6,7 @@ import { ancestorsOf, type BytePath, locate, nameOf, parentOf, pathInside } from
 import { failureError } from '../tree/file-pool.ts';
 import { type Item, NO_DIGEST, sameItem, type Tree } from '../tree/tree.ts';
 import { CACHE_FOLDERS, type Listed, walk } from '../tree/walk.ts';
+import { markTime, mayHaveChanged } from './disk-clock.ts';
 import { writePrivateGit } from './private-git.ts';
 import { reclaim, removeTree } from './remove-tree.ts';
 import { FOLDER, type WorkingCopy } from './working-copy.ts';
@@ -21,8 +22,6 @@ export interface Frozen {
 
 /** A sparse file costs an agent nothing, and would keep the gate hashing for hours. */
 const MAX_CHANGED_BYTES = 4 * 1024 ** 3;
-
-const SPECIAL: Item = { kind: 'special', digest: NO_DIGEST };
 
 interface Survey {
   tree: Tree;
@@ -52,9 +51,7 @@ async function survey(copy: WorkingCopy): Promise<Survey> {
   for (const listing of walk(root, scope, (folder) => !isStray(folder) && !mountPoints.has(folder.path))) {
     for (const listed of listing) {
       if (isStray(listed)) result.strays.push(listed.path);
-      else if (listed.type === 'folder') note(listed, FOLDER);
-      else if (mountPoints.has(listed.path))
-        note(listed, listed.type === 'file' ? SPECIAL : { ...SPECIAL, kind: 'link' });
+      else if (mountPoints.has(listed.path)) note(listed, { kind: listed.type, digest: NO_DIGEST });
       else present.push(listed);
     }
   }
@@ -64,6 +61,13 @@ async function survey(copy: WorkingCopy): Promise<Survey> {
   const touched = present.filter((listed, index) => {
     const stamp = stamps[index]!;
     if (typeof stamp === 'string') throw failureError(stamp, 'read', root, listed.path);
+    // Root could read on, but the check could not, and would pass over what the project will still hold.
+    const needed = listed.type === 'folder' ? 0o700 : 0o400;
+    if ((stamp.mode & needed) !== needed) throw failureError('EACCES', 'read', root, listed.path);
+    if (listed.type === 'folder') {
+      note(listed, FOLDER);
+      return false;
+    }
     const copied = files.get(listed.path);
     if (copied?.inode === stamp.inode && copied.changedMs === stamp.changedMs) {
       note(listed, copied);
@@ -86,8 +90,8 @@ async function survey(copy: WorkingCopy): Promise<Survey> {
 }
 
 /** The frozen tree as it now stands on disk. */
-export async function rehash(copy: WorkingCopy): Promise<Tree> {
-  return (await survey(copy)).tree;
+export async function rehash(copy: WorkingCopy, frozen: Frozen): Promise<Tree> {
+  return (await mayHaveChanged(copy.root, join(copy.scratch, 'frozen'))) ? (await survey(copy)).tree : frozen.tree;
 }
 
 /**
@@ -95,6 +99,7 @@ export async function rehash(copy: WorkingCopy): Promise<Tree> {
  * project and the change and nothing else. The agent's processes must be gone.
  */
 export async function freeze(copy: WorkingCopy): Promise<Frozen> {
+  chmodSync(copy.root, 0o755);
   const { tree, found, strays } = await survey(copy).catch(async (error: VacantError) => {
     if (error.code !== 'permission_denied') throw error;
     await reclaim(copy.root);
@@ -120,6 +125,7 @@ export async function freeze(copy: WorkingCopy): Promise<Frozen> {
   for (const path of reverted) found.delete(path);
   await restore(copy, reverted.sort(), found, changes);
   await renewMountPoints(copy, found);
+  await markTime(join(copy.scratch, 'frozen'));
   const outermost = new Set(discarded);
   return {
     tree,
@@ -154,7 +160,6 @@ async function restore(
     changes.delete(folder);
     return true;
   }
-  if (paths.length > 0) await reclaim(copy.root);
   const files: Listed[] = [];
   for (const path of paths) {
     if (!ancestorsOf(path).every(ensureFolder)) continue;
@@ -168,9 +173,7 @@ async function restore(
 /** Nothing is mounted where the agent may have left a link, and the check gets a repository that it never touched. */
 async function renewMountPoints(copy: WorkingCopy, found: Map<BytePath, Item>): Promise<void> {
   const { root, workspace, repository, suite } = copy;
-  copy.borrowed = copy.borrowed.filter(
-    ({ path, type }) => found.get(path)?.kind === (type === 'folder' ? 'folder' : 'special'),
-  );
+  copy.borrowed = copy.borrowed.filter(({ path, type }) => found.get(path)?.kind === type);
   const suiteInside = suite && pathInside(workspace, suite);
   const inTheWay = ancestorsOf(suiteInside ?? '').find((path) => (found.get(path)?.kind ?? 'folder') !== 'folder');
   if (inTheWay !== undefined)

@@ -1,6 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../net/proxy/providers.ts';
 import type { Fence, Mount } from '../fence/fence.ts';
 import {
@@ -18,6 +17,7 @@ import { type FilePool, failureError } from '../tree/file-pool.ts';
 import { type Item, NO_DIGEST, type Tree } from '../tree/tree.ts';
 import { CACHE_FOLDERS, isGitName, type Listed, type Scope, walk } from '../tree/walk.ts';
 import { isSecretName, LARGE_BYTES, mayBorrow } from './borrowing.ts';
+import { markTime } from './disk-clock.ts';
 import { objectsMount, writePrivateGit } from './private-git.ts';
 import { absolutePath, type Repository, readRepository, scopeOf } from './repository.ts';
 
@@ -63,6 +63,7 @@ const MAX_BORROWED = 200;
 export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy> {
   const { workspace, scratch, env, fence, suite } = options;
   const repository = await readRepository(workspace, env);
+  await options.pool.expect(repository?.tracked.size ?? 0);
   const suiteInside = suite && pathInside(workspace, suite);
   const historyHoldsSuite = suiteInside !== undefined && repository?.tracked.has(suiteInside);
   const copy: WorkingCopy = {
@@ -81,7 +82,7 @@ export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy
   mkdirSync(copy.packs);
   await fill(copy, await layOut(copy));
   if (copy.repository !== undefined) writePrivateGit(copy.root, copy.repository, fence.relocates);
-  await outlastStamps(copy);
+  await markTime(join(scratch, 'copied'));
   return copy;
 }
 
@@ -165,17 +166,6 @@ async function fill({ workspace, root, packs, pool, tree, files }: WorkingCopy, 
     const item = hashed[index]!;
     if (succeeded(item, listed)) tree.set(listed.path, item);
   }
-}
-
-/** A disk's clock moves in ticks. An edit within the tick of the copy would leave the file's stamp as it was. */
-async function outlastStamps({ scratch }: WorkingCopy): Promise<void> {
-  const marker = join(scratch, 'clock');
-  const readClock = (): number => {
-    writeFileSync(marker, '.');
-    return lstatSync(marker).ctimeMs;
-  };
-  const copiedMs = readClock();
-  while (readClock() === copiedMs) await sleep(1);
 }
 
 /** The copy at the project's path, and what it borrows from the project. */
