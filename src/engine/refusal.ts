@@ -23,7 +23,8 @@ export const REFUSALS = {
   drifted: 'a STALE vacant whose style has drifted cannot be revived',
   closed_child: 'a closed child has no halo and spawns only closed children until it graduates',
   no_halo: 'there is no halo to withdraw',
-  bad_halo: "a halo takes the next version, and lists only what its vacant's profile has",
+  bad_halo:
+    "a halo takes the next version, has at most 10,000 characters of text, and lists only what its vacant's profile has",
   spawn_limit: 'the parent has reached its spawns for this hour',
   missing_consent: 'a birth needs the matching consent of each parent: two for D4, otherwise one',
   policy_unchanged: 'a D1 child keeps the capabilities and changes the prompt or tools',

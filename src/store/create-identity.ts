@@ -30,6 +30,11 @@ export interface IdentitySpec extends ProfileSpec {
   controller?: string;
 }
 
+export interface CreationOptions extends LogbookOptions {
+  /** More to write after the birth. If it fails, there is no vacant. */
+  afterBirth?: (logbook: Logbook) => Promise<unknown>;
+}
+
 export interface NewKey {
   seed: Uint8Array;
   signer: Signer;
@@ -47,13 +52,15 @@ export function createIdentity(
   home: string,
   name: string,
   spec: IdentitySpec = {},
-  options?: LogbookOptions,
+  options?: CreationOptions,
 ): Promise<Identity> {
   const { prompt = '', controller, capabilities = [ECHO], substrates = ['mock', 'client-inherited'] } = spec;
   const profile = makeProfile({ ...spec, capabilities, substrates });
   const bundle = { prompt, substrate: substrates[0]! };
-  const beBorn = (logbook: Logbook): Promise<unknown> =>
-    logbook.execute({ type: 'create', label: name, profile, controller });
+  const beBorn = async (logbook: Logbook): Promise<void> => {
+    await logbook.execute({ type: 'create', label: name, profile, controller });
+    await options?.afterBirth?.(logbook);
+  };
   return buildIdentity({ home, name, key: newKey(), bundle, beBorn, options });
 }
 

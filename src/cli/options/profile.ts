@@ -33,10 +33,12 @@ export function profileOf(values: Values<typeof profileParams>): ProfileSpec {
     const message = `--substrate takes mock, client-inherited, openai:MODEL or anthropic:MODEL, not "${substrate}".`;
     throw new VacantError('unknown_substrate', message, 'usage');
   }
+  const capabilities = listOf(values.capabilities);
+  if (capabilities?.length === 0) throw new VacantError('bad_name', '--capability needs a name.', 'usage');
   const hasSubstrates = substrate !== undefined || accept.length > 0;
   return {
     prompt: promptOf(values),
-    capabilities: listOf(values.capabilities),
+    capabilities,
     tools: listOf(values.tools),
     substrates: hasSubstrates ? listOf([substrate ?? 'mock', ...accept, 'client-inherited']) : undefined,
   };

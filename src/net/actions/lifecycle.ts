@@ -30,18 +30,17 @@ export interface Changed extends VacantStatus {
 /** A key, a logbook and, unless `local`, a published halo. Never overwrites. */
 export async function createVacant(site: Site, name: string, spec: VacantSpec = {}): Promise<VacantStatus> {
   refuseOperator(name, 'is made on first use. Choose another name');
-  if (spec.endpoint !== undefined) publicAddress(spec.endpoint);
-  const identity = await createIdentity(site.home, name, spec);
-  const { events: _, ...status } = await change(site, identity, async (logbook) =>
-    spec.local ? [] : logbook.execute({ type: 'publish', ...haloFields(logbook, spec) }),
-  );
+  const afterBirth = (logbook: Logbook): Promise<unknown> =>
+    logbook.execute({ type: 'publish', ...haloFields(logbook, spec) });
+  const identity = await createIdentity(site.home, name, spec, spec.local ? {} : { afterBirth });
+  const { events: _, ...status } = await change(site, identity, async () => []);
   return status;
 }
 
-export function publish(site: Site, name: string, spec: HaloSpec = {}): Promise<Changed> {
-  return change(site, getIdentity(site.home, name), (logbook) =>
-    logbook.execute({ type: 'publish', ...haloFields(logbook, spec) }),
-  );
+export async function publish(site: Site, name: string, spec: HaloSpec = {}): Promise<Changed> {
+  const identity = getIdentity(site.home, name);
+  refuseOperator(identity.name, 'takes no calls, so it has no halo');
+  return change(site, identity, (logbook) => logbook.execute({ type: 'publish', ...haloFields(logbook, spec) }));
 }
 
 export async function changeState(

@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openCaller } from '../../../src/net/actions/caller.ts';
@@ -60,6 +60,13 @@ test('every path spawns a child whose birth verifies, and a refused one changes 
     ['d5', 4, ['d4']],
   ]);
   await expectAllToVerify(site);
+});
+
+test('a vacant whose first halo is refused is not made', async () => {
+  const site = await siteWith();
+  expect(await refusal(createVacant(site, 'ada', { capability_text: 'x'.repeat(10_001) }))).toBe('bad_halo');
+  expect(await refusal(createVacant(site, 'ada', { endpoint: 'http://me:secret@ada.example' }))).toBe('bad_endpoint');
+  expect(readdirSync(join(site.home, 'vacants'))).toEqual([]);
 });
 
 test('a closed child talks to its parent and siblings, and to nobody else', async () => {
