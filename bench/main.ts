@@ -13,6 +13,7 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   sweep: () => import('./rows/sweep.ts'),
   calls: () => import('./rows/calls.ts'),
   data: () => import('./rows/data.ts'),
+  gate: () => import('./rows/gate.ts'),
   start: () => import('./rows/start.ts'),
 };
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bench, elapsedMs, type Figure, median } from '../frame.ts';
 
 const FILES_PER_FOLDER = 20;
@@ -42,10 +43,12 @@ export default async function* gate({ vacant, folder }: Bench): AsyncIterable<Fi
       execFileSync('rm', ['-rf', copy]);
       execFileSync('sync');
       gateMs.push(await elapsedMs(() => execFileSync(process.execPath, run, { cwd: project, env, stdio: 'pipe' })));
+      // Neither is charged for deleting its copy, which the gate does after it has exited.
+      while (readdirSync(join(env.VACANT_HOME, 'work')).length > 0) await sleep(20);
     }
     rmSync(project, { recursive: true });
     yield {
-      work: `\`vacant run\` on ${files.toLocaleString('en')} files, whole process, from copy to receipt and clean-up`,
+      work: `\`vacant run\` on ${files.toLocaleString('en')} files, whole process`,
       value: median(gateMs) / median(copyMs),
       unit: 'times `cp -a`',
       target: files === 20_000 ? { at_most: 1.5 } : undefined,
