@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -27,11 +28,16 @@ test('two calls in separate processes show two nonces, and both logbooks hold bo
   const tail = start(vacantCommand(['demo', '--tail']), { cwd });
   const line = `call ${vacant_id} capability/echo --endpoint http://localhost:${server.port}`;
   const calls = [(await vacant(line)).json(), (await vacant(`${line} -`, { input: 'from\nstdin' })).json()];
-  expect(calls).toMatchObject([{ verified: true, response: '' }, { verified: true, response: 'from\nstdin' }]);
+  expect(calls).toMatchObject([
+    { verified: true, response: '' },
+    { verified: true, response: 'from\nstdin' },
+  ]);
   expect(calls[0].nonce).not.toBe(calls[1].nonce);
   for (const name of ['alice', 'operator']) {
     expect(eventsOf(home, name, 'call.requested').map(({ nonce }) => nonce)).toEqual(calls.map(({ nonce }) => nonce));
-    expect(eventsOf(home, name, 'call.answered').map(({ sig }) => sig)).toEqual(calls.map(({ signature }) => signature));
+    expect(eventsOf(home, name, 'call.answered').map(({ sig }) => sig)).toEqual(
+      calls.map(({ signature }) => signature),
+    );
   }
   expect((await vacant('verify alice')).json()).toMatchObject({ ok: true, checked: { checkpoint: true } });
   await tail.waitFor(/(\[alice\] CALL substrate=mock signed=ed25519:[\s\S]*){2}/);
@@ -52,7 +58,11 @@ test('two calls in separate processes show two nonces, and both logbooks hold bo
     expect([code, stdout, stderr.trimEnd().split('\n')]).toEqual([1, '', [expect.stringMatching(message)]]);
   }
   server.child.kill('SIGTERM');
-  expect(await server.finished).toMatchObject({ code: 0, stdout: '', stderr: expect.stringMatching(/^Vacant alice ready on/) });
+  expect(await server.finished).toMatchObject({
+    code: 0,
+    stdout: '',
+    stderr: expect.stringMatching(/^Vacant alice ready on/),
+  });
   expect((await vacant(line)).stderr).toMatch(/^error: Cannot reach .*\n$/);
 });
 
@@ -73,7 +83,10 @@ test('a response that the network drops is fetched again, by a retry or by `vaca
   toDrop = 1;
   const { code, stderr } = await vacant(`call alice capability/echo two --endpoint ${endpoint} --retries 0`);
   expect(code).toBe(1);
-  expect((await vacant(/`vacant (resend .*)`/.exec(stderr)[1])).json()).toMatchObject({ response: 'two', verified: true });
+  expect((await vacant(/`vacant (resend .*)`/.exec(stderr)[1])).json()).toMatchObject({
+    response: 'two',
+    verified: true,
+  });
   for (const name of ['alice', 'operator']) expect(eventsOf(home, name, 'call.answered').length).toBe(2);
 });
 
@@ -96,7 +109,14 @@ test('after SIGKILL under load every acknowledged call is in the log, and none r
   expect([...sent.values()].filter(Boolean).length).toBeGreaterThan(300);
 
   const { url } = await listening('serve --name alice --quiet');
-  const again = await Promise.all([...sent.keys()].map((request) => send(url, request).then(({ answer }) => answer.sig, ({ code }) => code)));
+  const again = await Promise.all(
+    [...sent.keys()].map((request) =>
+      send(url, request).then(
+        ({ answer }) => answer.sig,
+        ({ code }) => code,
+      ),
+    ),
+  );
   for (const [index, acknowledged] of [...sent.values()].entries()) {
     expect(again[index]).toEqual(acknowledged ?? expect.stringMatching(/==$|^outcome_unknown$|^answer_lost$/));
   }
@@ -113,7 +133,10 @@ test('two homes find, call and review each other through a shared registry', asy
   const { call_id } = (await client.vacant(`call ${vacant_id} capability/echo hi ${registry}`)).json();
   await client.vacant(`review ${call_id} --factual 1 ${registry}`);
   const { reputation } = (await client.vacant(`reputation ${registry}`)).json();
-  expect([reputation.alice.factual.effective_sample, reputation[vacant_id].factual.effective_sample]).toEqual([0, expect.closeTo(0.6, 3)]);
+  expect([reputation.alice.factual.effective_sample, reputation[vacant_id].factual.effective_sample]).toEqual([
+    0,
+    expect.closeTo(0.6, 3),
+  ]);
   const found = async () => (await reader.vacant(`search capability/echo ${registry}`)).json().results;
   expect(await found()).toMatchObject([{ vacant_id, label: 'alice' }]);
   await owner.vacant('hibernate alice');
@@ -122,11 +145,23 @@ test('two homes find, call and review each other through a shared registry', asy
   expect(await found()).toHaveLength(1);
 });
 
+test('a prompt saved on Windows is the same prompt, and an empty file is none', async () => {
+  const { cwd, vacant } = newHome();
+  writeFileSync(join(cwd, 'windows'), '\ufeffone\r\ntwo\r\n');
+  writeFileSync(join(cwd, 'empty'), '\n');
+  await vacant('init alice --prompt one\ntwo');
+  expect((await vacant('spawn alice kid --path D1 --prompt-file windows')).stderr).toContain('policy_unchanged');
+  expect((await vacant('spawn alice kid --path D1 --prompt-file empty')).stderr).toContain('is empty');
+});
+
 test('sink asks first', async () => {
   const { cwd, vacant } = newHome();
   await vacant('init alice');
   expect(await vacant('sink alice')).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
-  for (const [answer, state] of [['n', 'ACTIVE'], ['y', 'SUNK']]) {
+  for (const [answer, state] of [
+    ['n', 'ACTIVE'],
+    ['y', 'SUNK'],
+  ]) {
     const asking = start(onTerminal(vacantCommand(['sink', 'alice'])), { cwd });
     await asking.waitFor(/\[y\/N\]/);
     asking.child.stdin.write(`${answer}\n`);

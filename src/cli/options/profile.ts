@@ -57,7 +57,10 @@ function promptOf({ prompt, promptFile }: Values<typeof profileParams>): string 
   if (promptFile === undefined) return prompt;
   if (prompt !== undefined) throw new VacantError('two_prompts', 'Give --prompt or --prompt-file, not both.', 'usage');
   try {
-    return utf8Text(readFileSync(promptFile), promptFile);
+    // Lineage compares prompts by digest, so an editor's line endings must not make one look changed.
+    const text = utf8Text(readFileSync(promptFile), promptFile).replace(/\r\n?/g, '\n').trimEnd();
+    if (text === '') throw new VacantError('empty_prompt', `${promptFile} is empty.`, 'usage');
+    return text;
   } catch (error) {
     throw fileError(error, 'read', promptFile);
   }
