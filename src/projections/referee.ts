@@ -8,6 +8,7 @@ import { partReader, type Settings } from '../engine/params.ts';
 import { type Refusal, refuse } from '../engine/refusal.ts';
 import { RULE_PARAMS } from '../engine/rule-params.ts';
 import { type State, stateUnder, type Vacant } from '../engine/state.ts';
+import { VacantMap } from '../engine/vacant-map.ts';
 import { SCORING_PARAMS, type ScoringParams } from './scoring-params.ts';
 import { ConductBook } from './signals/conduct.ts';
 import { Signals } from './signals/signals.ts';
@@ -47,6 +48,7 @@ export class Referee {
 
   constructor({ params = {}, anchors = [], imported, owner }: RefereeOptions = {}) {
     this.state = stateUnder(rulesIn(params), owner ?? null, imported);
+    this.state.vacants = new VacantMap();
     this.params = scoringIn(params);
     this.conduct = new ConductBook(this.state, this.params, new Set(anchors));
     this.signals = new Signals(this.conduct, this.params, this.state.rules);

@@ -132,7 +132,7 @@ export function refusalsChangeNothing(history: History): string | undefined {
   for (const { command, refusal } of history.steps) {
     const before = refusal && structuredClone(machine.state);
     execute(machine, command);
-    if (refusal === null || isDeepStrictEqual(machine.state, before)) continue;
+    if (refusal === null || isDeepStrictEqual(structuredClone(machine.state), before)) continue;
     return `${nameOf(history, command.by)}'s ${command.type} was refused (${refusal.refused}) but changed the state`;
   }
   return undefined;

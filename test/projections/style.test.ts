@@ -1,7 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/engine/simulator/random.ts';
 import { STYLE_FEATURES, styleOf } from '../../src/index.ts';
 import { driftDiscount } from '../../src/projections/style/drift.ts';
+import { StyleMoments } from '../../src/projections/style/moments.ts';
 import { CHATTY_VOICE, PLAIN_VOICE, writeProse } from '../../src/scenarios/kit/prose.ts';
 import { smallWorld } from './small-world.ts';
 
@@ -76,4 +78,19 @@ describe('drift', () => {
   test('a rival cannot erase a record by reporting drift', () => {
     expect(drifting(0.9, 'rival')(CHATTY_VOICE)).toBeCloseTo(1, 9);
   });
+});
+
+test('stopping early never changes a distance that is under the limit', () => {
+  const vector = fc.array(fc.option(fc.integer({ min: 0, max: 3 })), { minLength: 16, maxLength: 16 });
+  const style = fc.tuple(fc.array(vector, { minLength: 2, maxLength: 12 }), fc.nat(3)).map(([vectors, shift]) => {
+    const moments = new StyleMoments();
+    for (const values of vectors) moments.add(values.map((value) => (value === null ? null : value + shift)));
+    return moments;
+  });
+  fc.assert(
+    fc.property(style, style, (a, b) => {
+      expect(Math.min(3.5, a.distanceTo(b, 0.5, 2, 3.5))).toBe(Math.min(3.5, a.distanceTo(b, 0.5, 2)));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
 });

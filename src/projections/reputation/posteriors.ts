@@ -48,10 +48,13 @@ export class Posteriors {
   score(seats: readonly Seat[], weights: readonly number[], deviations: number): number {
     const { sums } = this;
     const { priorAlpha, priorBeta } = this.basis.dimensions;
+    // Most vacants have one seat, which needs no pooling.
+    const own = seats.length === 1 ? seats[0]!.index * SEAT_CELLS : sums.length;
+    const alone = own < sums.length;
     let score = 0;
-    for (let dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-      const alpha = priorAlpha[dimension]! + pooled(sums, seats, 2 * dimension);
-      const total = alpha + (priorBeta[dimension]! + pooled(sums, seats, 2 * dimension + 1));
+    for (let dimension = 0, cell = 0; dimension < DIMENSION_COUNT; dimension++, cell += 2) {
+      const alpha = priorAlpha[dimension]! + (alone ? sums[own + cell]! : pooled(sums, seats, cell));
+      const total = alpha + (priorBeta[dimension]! + (alone ? sums[own + cell + 1]! : pooled(sums, seats, cell + 1)));
       const mean = alpha / total;
       score += weights[dimension]! * (mean + deviations * Math.sqrt((mean * (1 - mean)) / (total + 1)));
     }
@@ -67,10 +70,11 @@ export class Posteriors {
 
   private accumulate(sums: Float64Array, row: number, weight: number): void {
     const { evidence, now } = this.basis;
+    const { scores } = evidence;
     const left = this.decay.after(now - evidence.at[row]!);
     const first = evidence.seat[row]! * SEAT_CELLS;
-    for (let dimension = 0; dimension < DIMENSION_COUNT; dimension++) {
-      const score = evidence.scores[row * DIMENSION_COUNT + dimension]!;
+    for (let dimension = 0, cell = row * DIMENSION_COUNT; dimension < DIMENSION_COUNT; dimension++, cell++) {
+      const score = scores[cell]!;
       if (Number.isNaN(score)) continue;
       const counted = weight * left[dimension]!;
       sums[first + 2 * dimension]! += counted * score;

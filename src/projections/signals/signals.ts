@@ -41,7 +41,7 @@ export class Signals {
     const second = this.book.records[b]!.style;
     const { style_min_responses: least, style_noise_margin: margin, style_apart_distance: apart } = this.params;
     if (first === null || second === null || first.responses < least || second.responses < least) return null;
-    const distance = first.distanceTo(second, 0.5, margin);
+    const distance = first.distanceTo(second, 0.5, margin, apart);
     return distance === null ? null : clip01(1 - distance / apart);
   }
 
