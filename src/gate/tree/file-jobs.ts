@@ -1,15 +1,9 @@
 /** The work that is done once for each file of a tree, in batches that any thread can take. */
-import { closeSync, fstatSync, futimesSync, lstatSync, openSync, type Stats, symlinkSync, writeSync } from 'node:fs';
+import { closeSync, futimesSync, lstatSync, openSync, type Stats, symlinkSync, writeSync } from 'node:fs';
 import { type BytePath, locate } from './byte-path.ts';
 import { PIECE_BYTES, type ReadItem, readItem, readListedFile } from './read-item.ts';
 
-/** No process can change a file, or put another in its place, and keep both of these. */
-export interface Stamp {
-  inode: number;
-  changedMs: number;
-}
-
-export interface CopiedItem extends ReadItem, Stamp {
+export interface CopiedItem extends ReadItem {
   /** Which pack holds the content as it was copied, and where. -1 for a file too large to be packed. */
   pack: number;
   offset: number;
@@ -20,7 +14,7 @@ export type Failure = string;
 
 export interface Jobs {
   hash: { options: { root: string }; result: ReadItem };
-  stamp: { options: { root: string }; result: Stamp & { size: number; mode: number } };
+  stat: { options: { root: string }; result: { inode: number; size: number; mode: number } };
   copy: { options: { root: string; to: string; packs?: string }; result: CopiedItem };
 }
 
@@ -38,10 +32,10 @@ export type Results<Name extends keyof Jobs> = (Jobs[Name]['result'] | Failure)[
 const JOBS: { [Name in keyof Jobs]: (batch: Batch<Name>) => Results<Name> } = {
   hash: ({ options, paths, irregular }) =>
     attemptEach(paths, (path) => (irregular.has(path) ? readItem : readListedFile)(locate(options.root, path))),
-  stamp: ({ options, paths }) =>
+  stat: ({ options, paths }) =>
     attemptEach(paths, (path) => {
-      const { ino, ctimeMs, size, mode } = lstatSync(locate(options.root, path));
-      return { inode: ino, changedMs: ctimeMs, size, mode };
+      const { ino, size, mode } = lstatSync(locate(options.root, path));
+      return { inode: ino, size, mode };
     }),
   copy: copyBatch,
 };
@@ -117,10 +111,9 @@ function copyBatch({ options: { root, to, packs }, number, paths, irregular }: B
       if (item === undefined || source === undefined) return undefined;
       // Build tools compare these times, and git trusts its index by them.
       if (descriptor !== undefined) futimesSync(descriptor, source.atimeMs / 1000, source.mtimeMs / 1000);
-      const { ino, ctimeMs } = descriptor === undefined ? lstatSync(target) : fstatSync(descriptor);
       const { kind, digest, mode, size } = item;
       const packed = pack !== undefined && source.size <= PIECE_BYTES;
-      return { kind, digest, mode, size, inode: ino, changedMs: ctimeMs, pack: packed ? number : -1, offset };
+      return { kind, digest, mode, size, pack: packed ? number : -1, offset };
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }

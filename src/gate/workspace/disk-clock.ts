@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { lstatSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import type { BytePath } from '../tree/byte-path.ts';
 import { SYSTEM_PATH } from './remove-tree.ts';
 
 /**
@@ -17,10 +18,21 @@ export async function markTime(marker: string): Promise<void> {
   while (touch(`${marker}.next`) === markedMs) await sleep(1);
 }
 
-/** False only if no file or folder under `root` has changed, come or gone. `find` does it five times as fast as Node. */
-export function mayHaveChanged(root: string, marker: string): Promise<boolean> {
-  return promisify(execFile)('find', [root, '-cnewer', marker], { env: { PATH: SYSTEM_PATH } }).then(
-    ({ stdout }) => stdout !== '',
-    () => true,
+/**
+ * The paths whose change time is later than the marker, which no process without privileges can avoid. A folder's
+ * moves whenever an entry comes, goes or is renamed. `undefined` if the tree could not be searched. `find` asks the
+ * disk five times as fast as Node does.
+ */
+export async function changedSince(root: string, marker: string): Promise<Set<BytePath> | undefined> {
+  const options = { cwd: root, env: { PATH: SYSTEM_PATH }, encoding: 'latin1', maxBuffer: 2 ** 28 } as const;
+  const found = await promisify(execFile)('find', ['.', '-cnewer', marker, '-print0'], options).catch(() => undefined);
+  return (
+    found &&
+    new Set(
+      found.stdout
+        .split('\0')
+        .slice(0, -1)
+        .map((path) => path.slice('./'.length)),
+    )
   );
 }

@@ -1,14 +1,14 @@
-import { chmodSync, lstatSync, mkdirSync, rmSync } from 'node:fs';
+import { lstatSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { PathChange } from '../change/change.ts';
 import { ancestorsOf, type BytePath, locate, nameOf, parentOf, pathInside } from '../tree/byte-path.ts';
-import { failureError } from '../tree/file-pool.ts';
-import { type Item, NO_DIGEST, sameItem, type Tree } from '../tree/tree.ts';
-import { CACHE_FOLDERS, type Listed, walk } from '../tree/walk.ts';
-import { markTime, mayHaveChanged } from './disk-clock.ts';
+import { type Item, sameItem, type Tree } from '../tree/tree.ts';
+import { CACHE_FOLDERS, type Listed } from '../tree/walk.ts';
+import { changedSince, markTime } from './disk-clock.ts';
 import { writePrivateGit } from './private-git.ts';
 import { reclaim, removeTree } from './remove-tree.ts';
+import { survey } from './survey.ts';
 import { FOLDER, type WorkingCopy } from './working-copy.ts';
 
 export interface Frozen {
@@ -20,78 +20,10 @@ export interface Frozen {
   discarded: BytePath[];
 }
 
-/** A sparse file costs an agent nothing, and would keep the gate hashing for hours. */
-const MAX_CHANGED_BYTES = 4 * 1024 ** 3;
-
-interface Survey {
-  tree: Tree;
-  /** Everything in the copy, ignored or not, but for what lies inside a stray or a mount point. */
-  found: Map<BytePath, Item>;
-  /** What may never be delivered, and was not there before. */
-  strays: BytePath[];
-}
-
-/** Reads again only the files whose stamps have moved. */
-async function survey(copy: WorkingCopy): Promise<Survey> {
-  const { root, pool, files, folders, withheld } = copy;
-  const scope = { ...copy.scope, absent: new Set(['.git']) };
-  const mountPoints = new Set(copy.borrowed.map(({ path }) => path));
-  const isStray = ({ path, type, ignored }: Listed): boolean =>
-    type === 'special' ||
-    withheld.has(path) ||
-    copy.scope.absent.has(path) ||
-    (ignored && !files.has(path) && !folders.has(path) && !mountPoints.has(path));
-  const result: Survey = { tree: new Map(), found: new Map(), strays: [] };
-  const note = ({ path, ignored }: Listed, item: Item): void => {
-    result.found.set(path, item);
-    if (!ignored && !mountPoints.has(path)) result.tree.set(path, item);
-  };
-
-  const present: Listed[] = [];
-  for (const listing of walk(root, scope, (folder) => !isStray(folder) && !mountPoints.has(folder.path))) {
-    for (const listed of listing) {
-      if (isStray(listed)) result.strays.push(listed.path);
-      else if (mountPoints.has(listed.path)) note(listed, { kind: listed.type, digest: NO_DIGEST });
-      else present.push(listed);
-    }
-  }
-
-  const stamps = await pool.run('stamp', { root }, present);
-  let changedBytes = 0;
-  const touched = present.filter((listed, index) => {
-    const stamp = stamps[index]!;
-    if (typeof stamp === 'string') throw failureError(stamp, 'read', root, listed.path);
-    // Root could read on, but the check could not, and would pass over what the project will still hold.
-    const needed = listed.type === 'folder' ? 0o700 : 0o400;
-    if ((stamp.mode & needed) !== needed) throw failureError('EACCES', 'read', root, listed.path);
-    if (listed.type === 'folder') {
-      note(listed, FOLDER);
-      return false;
-    }
-    const copied = files.get(listed.path);
-    if (copied?.inode === stamp.inode && copied.changedMs === stamp.changedMs) {
-      note(listed, copied);
-      return false;
-    }
-    if (stamp.size !== copied?.size) changedBytes += stamp.size;
-    return true;
-  });
-  if (changedBytes > MAX_CHANGED_BYTES) {
-    throw new VacantError('change_too_large', `The changed files hold over ${MAX_CHANGED_BYTES / 1024 ** 3} GiB.`);
-  }
-  for (const [index, item] of (await pool.run('hash', { root }, touched)).entries()) {
-    if (typeof item === 'string') throw failureError(item, 'read', root, touched[index]!.path);
-    note(touched[index]!, item);
-  }
-  for (const path of withheld) {
-    if (copy.tree.has(path)) result.tree.set(path, copy.tree.get(path)!);
-  }
-  return result;
-}
-
 /** The frozen tree as it now stands on disk. */
 export async function rehash(copy: WorkingCopy, frozen: Frozen): Promise<Tree> {
-  return (await mayHaveChanged(copy.root, join(copy.scratch, 'frozen'))) ? (await survey(copy)).tree : frozen.tree;
+  const changed = await changedSince(copy.root, join(copy.scratch, 'frozen'));
+  return changed?.size === 0 ? frozen.tree : (await survey(copy)).tree;
 }
 
 /**
@@ -99,7 +31,7 @@ export async function rehash(copy: WorkingCopy, frozen: Frozen): Promise<Tree> {
  * project and the change and nothing else. The agent's processes must be gone.
  */
 export async function freeze(copy: WorkingCopy): Promise<Frozen> {
-  chmodSync(copy.root, 0o755);
+  if ((lstatSync(copy.root).mode & 0o700) !== 0o700) await reclaim(copy.root);
   const { tree, found, strays } = await survey(copy).catch(async (error: VacantError) => {
     if (error.code !== 'permission_denied') throw error;
     await reclaim(copy.root);
@@ -118,7 +50,7 @@ export async function freeze(copy: WorkingCopy): Promise<Frozen> {
   for (const [path, item] of found)
     compare(path, copy.files.get(path) ?? (copy.folders.has(path) ? FOLDER : undefined), item);
   for (const [path, item] of copy.files) if (!found.has(path)) compare(path, item, undefined);
-  for (const path of copy.folders) if (!found.has(path)) compare(path, FOLDER, undefined);
+  for (const path of copy.folders.keys()) if (!found.has(path)) compare(path, FOLDER, undefined);
 
   const discarded = [...strays, ...reverted].sort();
   await removeAll(copy, [...strays, ...reverted.filter((path) => found.has(path))]);

@@ -48,7 +48,8 @@ export interface WorkingCopy extends CopyOptions {
   tree: Tree;
   /** All that was put in the copy, ignored paths included. */
   files: Map<BytePath, CopiedItem>;
-  folders: Set<BytePath>;
+  /** With each one's inode, by which a folder that was moved into another's place is known. */
+  folders: Map<BytePath, number>;
   /** What the copy lacks on purpose: secrets, special files and the held-out suite. */
   withheld: Set<BytePath>;
   /** Large ignored paths, mounted from the project. */
@@ -74,7 +75,7 @@ export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy
     repository: repository?.prefix === '' && !historyHoldsSuite ? repository : undefined,
     tree: new Map(),
     files: new Map(),
-    folders: new Set(),
+    folders: new Map(),
     withheld: new Set(),
     borrowed: [],
   };
@@ -119,7 +120,7 @@ async function layOut(copy: WorkingCopy): Promise<Plan> {
     }
     if (ignored && CACHE_FOLDERS.has(nameOf(path))) return false;
     mkdirSync(locate(root, path));
-    folders.add(path);
+    folders.set(path, lstatSync(locate(root, path)).ino);
     if (!ignored) tree.set(path, FOLDER);
     if (!ignored || !isMountable(path) || guarded.some((held) => isWithin(held, path))) return true;
     if (!mayBorrow(workspace, path)) return true;
