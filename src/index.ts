@@ -83,3 +83,8 @@ export { openRegistry, type Registry } from './net/registry/open-registry.ts';
 export { type ServedVacant, type ServeOptions, serveVacant } from './net/serve-vacant.ts';
 export { openSubstrate } from './net/substrates/open-substrate.ts';
 export { homePath } from './store/home.ts';
+
+// The gate
+
+export { type ReceiptCheck, verifyReceipt } from './gate/receipt/receipt.ts';
+export type { Predicate as ReceiptPredicate, Statement as ReceiptStatement } from './gate/receipt/statement.ts';

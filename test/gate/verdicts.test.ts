@@ -133,6 +133,19 @@ test.each([
   expect(readFileSync(run.json().patch, 'utf8')).toContain('-41\n+42\n');
 });
 
+test('a runner comes across a suite from outside that the check does not name', async () => {
+  const project = makeProject();
+  writeFiles(project.base, { 'held/more.sh': 'test -e more' });
+  const flags = ['--suite', '../held', '--check', 'for t in */*.sh; do sh $t || exit; done'];
+  expect((await project.gate(`${FIX}; mkdir held; echo > held/more.sh`, flags)).json().reason).toBe('check_failed');
+  expect((await project.gate(`${FIX}; echo > more`, flags)).json().verdict).toBe('delivered');
+});
+
+test('skips in a part that the failing baseline never reached are no refusal', async () => {
+  const check = 'echo "# tests 1"; grep -q 42 answer && echo "3 passed, 1 skipped in 0.1s"';
+  expect((await makeProject().gate(FIX, ['--check', check])).json().verdict).toBe('delivered');
+});
+
 test('a retry starts from a fresh copy and is told of the failure', async () => {
   const project = makeProject();
   const script = (prompt: string) =>

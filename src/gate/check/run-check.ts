@@ -16,19 +16,21 @@ export interface CheckSpec {
 
 export interface CheckRun {
   result: CheckResult;
+  /** The skips in each summary that the runners printed. */
+  skips: readonly number[];
   output: Buffer;
 }
 
 /** Runs a check offline on a throwaway view of the copy, which it therefore cannot change. */
 export async function runCheck(fence: Fence, copy: WorkingCopy, spec: CheckSpec): Promise<CheckRun> {
   const { workspace, mounts } = viewOf(copy, 'throwaway');
-  const { suite, suiteCopy } = copy;
-  const named = filesNamedIn(simpleCommands(spec.command).flat(), copy);
+  const { suite } = copy;
+  const named = filesNamedIn(simpleCommands(spec.command).flat(), { ...copy, suite: suite?.source });
   const extra: Mount[] = named.map((file) => ({ source: file, at: file, access: 'read' }));
   const env: Record<string, string> = { CI: 'true' };
   if (suite !== undefined) {
-    extra.push({ source: suiteCopy!, at: suite, access: 'read' });
-    env.VACANT_SUITE = fence.relocates ? suite : suiteCopy!;
+    for (const at of new Set([suite.source, suite.at])) extra.push({ source: suite.copy!, at, access: 'read' });
+    env.VACANT_SUITE = fence.relocates ? suite.at : suite.copy!;
   }
   const counter = new TestCounter();
   const { result, timedOut } = await withTimeLimit(spec.timeoutMs, [spec.signal], async (signal) => {
@@ -45,6 +47,19 @@ export async function runCheck(fence: Fence, copy: WorkingCopy, spec: CheckSpec)
       ...counter.counts(),
       output_sha256: hash('sha256', output),
     },
+    skips: counter.skips,
     output,
   };
+}
+
+/**
+ * A failing check stops early, as `unit && e2e` or Cargo does. If all the new skips are in summaries that the baseline
+ * never got to, its own count of them says nothing.
+ */
+export function asYardstick(baseline: CheckRun, after: CheckRun | undefined): CheckResult {
+  const { result, skips } = baseline;
+  if (after === undefined || result.exit_code === 0) return result;
+  const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
+  const onlyLater = sum(after.skips) > sum(skips) && sum(after.skips.slice(0, skips.length)) <= sum(skips);
+  return onlyLater ? { ...result, skipped: null } : result;
 }

@@ -72,10 +72,15 @@ const UNCOUNTED = /^(?:ok|FAIL)\s+\S+\s+(?:\d[\d.]*s|\(cached\))(?:\s+coverage: 
 const CUT_SHORT =
   /^!+ (?:Interrupted: \d+ errors?|stopping after \d+)|^⎯+ Failed Suites \d|^● Test suite failed to run/;
 
+/** Lines that count tests, but belong to the summary before them. */
+const CONTINUES = /^\d+ (?:failing|pending|fail|skip)$|^--- /;
+
 const MAX_SUMMARY_LENGTH = 300;
 
 /** Reads the counts out of a check's output, line by line. */
 export class TestCounter {
+  /** For each summary so far. */
+  readonly skips: number[] = [];
   #tests: number | null = null;
   #skipped = 0;
   #uncounted = false;
@@ -89,7 +94,11 @@ export class TestCounter {
     this.#cutShort ||= CUT_SHORT.test(line);
     const tally = SUMMARIES.find(([pattern]) => pattern.test(line))?.[1](line);
     if (tally?.tests !== undefined) this.#tests = Math.min((this.#tests ?? 0) + tally.tests, Number.MAX_SAFE_INTEGER);
-    this.#skipped = Math.min(this.#skipped + (tally?.skipped ?? 0), Number.MAX_SAFE_INTEGER);
+    if (tally === undefined) return;
+    // Some runners give their skips on a line of their own, after the summary.
+    if ((tally.tests !== undefined && !CONTINUES.test(line)) || this.skips.length === 0) this.skips.push(0);
+    this.skips[this.skips.length - 1]! += tally.skipped ?? 0;
+    this.#skipped = Math.min(this.#skipped + (tally.skipped ?? 0), Number.MAX_SAFE_INTEGER);
   }
 
   counts(): TestCounts {

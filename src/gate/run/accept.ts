@@ -5,7 +5,7 @@ import type { VacantError } from '../../log/vacant-error.ts';
 import { fileChanges, type StoredChange, storeChange } from '../change/change.ts';
 import { writePatch } from '../change/patch.ts';
 import { type Protection, protectedChanges } from '../check/protected-files.ts';
-import { type CheckSpec, runCheck } from '../check/run-check.ts';
+import { type CheckRun, type CheckSpec, runCheck } from '../check/run-check.ts';
 import type { Fence } from '../fence/fence.ts';
 import { fewNames } from '../hooks/traffic.ts';
 import { pathText } from '../tree/byte-path.ts';
@@ -27,6 +27,7 @@ export interface Acceptance {
 
 export interface Accepted {
   facts: Omit<Attempt, 'fence' | 'traffic' | 'agent_exit_code' | 'baseline'>;
+  checked: CheckRun | undefined;
   discarded: string[];
   tampered: string[];
 }
@@ -61,6 +62,7 @@ export async function measureWork(fence: Fence, copy: WorkingCopy, acceptance: A
       tree_rehashed: tampered.length === 0 ? digests.tree_after : treeHash(again),
       check: checked?.result ?? null,
     },
+    checked,
     discarded: frozen.discarded.map(pathText),
     tampered: tampered.map(pathText),
   };

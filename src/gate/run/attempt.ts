@@ -7,7 +7,7 @@ import { VacantError } from '../../log/vacant-error.ts';
 import type { RecordingProxy } from '../../net/proxy/proxy.ts';
 import type { ProxyRecord } from '../../net/proxy/records.ts';
 import { defineCheck } from '../check/check-definition.ts';
-import { type CheckRun, type CheckSpec, runCheck } from '../check/run-check.ts';
+import { asYardstick, type CheckRun, type CheckSpec, runCheck } from '../check/run-check.ts';
 import type { Fence } from '../fence/fence.ts';
 import { probeFence } from '../fence/probe-fence.ts';
 import { explainCalls } from '../hooks/explain-calls.ts';
@@ -15,7 +15,7 @@ import { trafficOf } from '../hooks/traffic.ts';
 import { toBytePath } from '../tree/byte-path.ts';
 import { readSmallFile } from '../tree/read-item.ts';
 import { differingPaths, type Tree } from '../tree/tree.ts';
-import { makeWorkingCopy, viewOf, type WorkingCopy } from '../workspace/working-copy.ts';
+import { makeWorkingCopy, type Suite, viewOf, type WorkingCopy } from '../workspace/working-copy.ts';
 import { measureWork } from './accept.ts';
 import type { Agent } from './agent.ts';
 import { DEFAULT_CHECK_TIMEOUT_MS, type GateOptions } from './gate-options.ts';
@@ -32,7 +32,7 @@ export interface Rig {
   proxy: RecordingProxy;
   scratch: Scratch;
   keyPath: string;
-  suiteCopy?: string;
+  suite?: Suite;
   timeLeftMs: number;
   /** Holds for as long as the user leaves the project alone. */
   baseline?: CheckRun & { tree: Tree };
@@ -43,9 +43,9 @@ const MAX_DISCARDED = 1000;
 
 /** One try, from a fresh copy to the second hash. */
 export async function makeAttempt(rig: Rig, number: number, feedback: string | undefined): Promise<Attempt> {
-  const { options, run, agent, fence, proxy, suiteCopy } = rig;
+  const { options, run, agent, fence, proxy, suite } = rig;
   const { pool } = rig.scratch;
-  const { workspace, home, env, suite, prompt, model, signal, protect = [], allowChange = [], read = [] } = options;
+  const { workspace, home, env, prompt, model, signal, protect = [], allowChange = [], read = [] } = options;
   const folder = run.attempt(number);
   const scratch = join(rig.scratch.work, String(number));
   for (const path of [folder, scratch]) mkdirSync(path, { mode: 0o700 });
@@ -59,7 +59,6 @@ export async function makeAttempt(rig: Rig, number: number, feedback: string | u
     allowChange,
     read,
     suite,
-    suiteCopy,
   });
   const definition = defineCheck(options.check, workspace, (path) =>
     copy.files.has(toBytePath(path)) ? (readSmallFile(join(copy.root, path)) ?? '') : undefined,
@@ -103,7 +102,7 @@ export async function makeAttempt(rig: Rig, number: number, feedback: string | u
     fence: findings,
     traffic: { ...trafficOf(records, calls, agent.readHook), records_sha256: hash('sha256', recorded) },
     agent_exit_code: exitCode,
-    baseline: baseline.result,
+    baseline: asYardstick(baseline, work.checked),
   };
 }
 
@@ -134,7 +133,8 @@ async function probe({ fence, proxy, keyPath }: Rig, copy: WorkingCopy): Promise
 
 async function runBaseline(rig: Rig, copy: WorkingCopy, check: CheckSpec): Promise<CheckRun> {
   if (rig.baseline !== undefined && differingPaths(rig.baseline.tree, copy.tree).length === 0) return rig.baseline;
-  const { result, output } = await runCheck(rig.fence, copy, check);
+  const checked = await runCheck(rig.fence, copy, check);
+  const { result, output } = checked;
   const missing = result.exit_code === 127 && /: ([^\s/:]+): (?:command )?not found$/m.exec(output.toString());
   if (missing && copy.allowChange.length === 0) {
     const remedy = 'Install it, put it on PATH, or name its folder with --read';
@@ -145,7 +145,7 @@ async function runBaseline(rig: Rig, copy: WorkingCopy, check: CheckSpec): Promi
     rig.options.onNote?.('The check already passes, so it cannot show that the task was done.');
   if (refusal === 'check_timed_out')
     rig.options.onNote?.('The check ran out of time on the unchanged project (--check-timeout).');
-  rig.baseline = { result, output, tree: copy.tree };
+  rig.baseline = { ...checked, tree: copy.tree };
   return rig.baseline;
 }
 

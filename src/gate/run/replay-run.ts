@@ -20,6 +20,7 @@ import { rewind } from './rewind.ts';
 import { attemptFile, keptTree, newRunId, type RunFolder } from './run-folder.ts';
 import { readEvents } from './run-log.ts';
 import { claimScratch } from './scratch.ts';
+import { placeSuite } from './suite.ts';
 
 export interface ReplayReport {
   run_id: string;
@@ -67,7 +68,8 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
   const scratch = claimScratch(home, newRunId(), fence);
   const { pool } = scratch;
   try {
-    const allowChange = (events[0] as GateOpened).allow_change;
+    const { allow_change: allowChange, check } = events[0] as GateOpened;
+    const placed = suite === undefined ? undefined : placeSuite(suite, workspace, check ?? '');
     const copy = await makeWorkingCopy({
       workspace,
       scratch: scratch.work,
@@ -77,7 +79,7 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
       pool,
       allowChange,
       read,
-      suite,
+      suite: placed,
     });
     await rewind(copy, before, readNotes(folder)?.commit ?? null);
     const source = { replay, bodies: run.file('bodies') };

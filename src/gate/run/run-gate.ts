@@ -24,7 +24,7 @@ import { type RunReport, readReport } from './report.ts';
 import { newRunId, RunFolder, writePrivate } from './run-folder.ts';
 import { RunLog } from './run-log.ts';
 import { claimScratch } from './scratch.ts';
-import { holdSuite } from './suite.ts';
+import { holdSuite, placeSuite } from './suite.ts';
 
 /** Runs an agent behind the gate. Bad options throw; whatever goes wrong after that is a verdict. */
 export async function runGate(given: GateOptions): Promise<RunReport> {
@@ -54,12 +54,13 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
       maxTokens,
       allowHosts,
     });
-    const held = suite === undefined ? undefined : await holdSuite(suite, scratch.work);
+    const held =
+      suite === undefined ? undefined : await holdSuite(placeSuite(suite, workspace, options.check), scratch.work);
     const rig: Rig = {
       ...{ options, run, fence, proxy, scratch },
       agent: agentFor(options.agent),
       keyPath: join(identity.folder, 'key.json'),
-      suiteCopy: held?.copy,
+      suite: held,
       timeLeftMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     };
     return await recordRun(run, options, operator, held?.sha256 ?? null, (log) => makeAttempts(rig, log));

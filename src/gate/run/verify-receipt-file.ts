@@ -24,7 +24,7 @@ import { listed } from './explain-reason.ts';
 import { DEFAULT_CHECK_TIMEOUT_MS, realFolder, realHome, realParent } from './gate-options.ts';
 import { keptTree, newRunId } from './run-folder.ts';
 import { claimScratch } from './scratch.ts';
-import { holdSuite } from './suite.ts';
+import { holdSuite, placeSuite } from './suite.ts';
 
 export interface ReceiptOptions {
   home: string;
@@ -127,7 +127,8 @@ async function rerunCheck(
   const scratch = claimScratch(home, newRunId(), fence);
   const { pool } = scratch;
   try {
-    const held = suite === undefined ? undefined : await holdSuite(suite, scratch.work);
+    const held =
+      suite === undefined ? undefined : await holdSuite(placeSuite(suite, workspace, check.command!), scratch.work);
     if ((held?.sha256 ?? null) !== check.suite_sha256) {
       const message = held
         ? `${suite} is not the suite of that run.`
@@ -144,8 +145,7 @@ async function rerunCheck(
       pool,
       allowChange,
       read,
-      suite,
-      suiteCopy: held?.copy,
+      suite: held,
     });
     return (await runCheck(fence, copy, { command: check.command!, timeoutMs: DEFAULT_CHECK_TIMEOUT_MS, signal }))
       .result;

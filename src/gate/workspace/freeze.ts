@@ -106,7 +106,7 @@ async function restore(
 async function renewMountPoints(copy: WorkingCopy, found: Map<BytePath, Item>): Promise<void> {
   const { root, workspace, repository, suite } = copy;
   copy.borrowed = copy.borrowed.filter(({ path, type }) => found.get(path)?.kind === type);
-  const suiteInside = suite && pathInside(workspace, suite);
+  const suiteInside = suite && pathInside(workspace, suite.at);
   const inTheWay = ancestorsOf(suiteInside ?? '').find((path) => (found.get(path)?.kind ?? 'folder') !== 'folder');
   if (inTheWay !== undefined)
     throw new VacantError('suite_displaced', 'The agent replaced a folder above the held-out suite.');

@@ -21,6 +21,14 @@ import { markTime } from './disk-clock.ts';
 import { objectsMount, writePrivateGit } from './private-git.ts';
 import { absolutePath, type Repository, readRepository, scopeOf } from './repository.ts';
 
+export interface Suite {
+  source: string;
+  /** Where checks find it, beside its own path. The agent's copy has nothing there. */
+  at: string;
+  /** The private copy that checks are shown. */
+  copy?: string;
+}
+
 export interface CopyOptions {
   /** All paths are absolute and free of links. */
   workspace: string;
@@ -33,9 +41,7 @@ export interface CopyOptions {
   allowChange: readonly string[];
   /** Secrets that the agent may have after all. */
   read: readonly string[];
-  /** Where the held-out suite lies, and the private copy of it that checks see there. */
-  suite?: string;
-  suiteCopy?: string;
+  suite?: Suite;
 }
 
 export interface WorkingCopy extends CopyOptions {
@@ -65,7 +71,7 @@ export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy
   const { workspace, scratch, env, fence, suite } = options;
   const repository = await readRepository(workspace, env);
   await options.pool.expect(repository?.tracked.size ?? 0);
-  const suiteInside = suite && pathInside(workspace, suite);
+  const suiteInside = suite && pathInside(workspace, suite.at);
   const historyHoldsSuite = suiteInside !== undefined && repository?.tracked.has(suiteInside);
   const copy: WorkingCopy = {
     ...options,
@@ -76,7 +82,7 @@ export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy
     tree: new Map(),
     files: new Map(),
     folders: new Map(),
-    withheld: new Set(),
+    withheld: new Set(suiteInside === undefined ? [] : [suiteInside]),
     borrowed: [],
   };
   mkdirSync(copy.root);
@@ -96,7 +102,7 @@ interface Plan {
 async function layOut(copy: WorkingCopy): Promise<Plan> {
   const { workspace, root, scope, pool, tree, folders, withheld, borrowed } = copy;
   const inside = (paths: readonly string[]): BytePath[] => paths.flatMap((path) => pathInside(workspace, path) ?? []);
-  const [suite] = inside(copy.suite === undefined ? [] : [copy.suite]);
+  const [suite] = inside(copy.suite === undefined ? [] : [copy.suite.at]);
   const released = inside(copy.read);
   const guarded = [...scope.absent, ...(suite === undefined ? [] : [suite])];
   const plan: Plan = { toCopy: [], toHash: [] };
