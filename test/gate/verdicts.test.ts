@@ -1,8 +1,10 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runGate } from '../../src/gate/run/run-gate.ts';
+import { findUpstreams } from '../../src/net/proxy/upstreams.ts';
 import { requireTool } from '../support/index.ts';
-import { CHECK, callModel, FILES, FIX, makeProject, shell, snapshot, writeFiles } from './project.ts';
+import { CHECK, COMMIT, callModel, FILES, FIX, makeProject, shell, snapshot, writeFiles } from './project.ts';
 
 const countingCheck = (before: string, after: string) => [
   '--check',
@@ -171,4 +173,22 @@ test.each(['project/held', 'held'])('a suite in %s reaches neither the agent, it
   expect(run.stderr).toContain('did not pass the held-out tests');
   expect(run.stderr).not.toContain('SECRET');
   expect((await project.vacant(['verify', 'last', '--rerun', '--suite', suite])).json().checked.rerun).toBe(true);
+});
+
+test('the fence of macOS carries a run with git, dependencies and a suite', async () => {
+  for (const tool of ['socat', 'rg']) requireTool(tool);
+  const project = makeProject({ ...FILES, '.gitignore': 'node_modules', 'node_modules/a': 'old' });
+  shell(project.root, COMMIT);
+  writeFiles(project.base, { 'held/more.sh': 'grep -q old node_modules/a' });
+  const { url } = await project.serve(['ok']);
+  const work = `${callModel()}; ${FIX}; echo > node_modules/a; git commit -qam fixed; cat ${project.base}/held/* > seen`;
+  const report = await runGate({
+    ...{ home: join(project.home, '.vacant'), env: project.options().env, workspace: project.root },
+    ...{ fence: 'sandbox-runtime', suite: join(project.base, 'held'), upstreams: findUpstreams({}, url) },
+    agent: { command: ['sh', '-c', work] },
+    check: 'sh check.sh && sh $VACANT_SUITE/more.sh',
+  });
+  expect(report).toMatchObject({ verdict: 'delivered', level: 'B', requests_seen: 1, bundle: expect.any(String) });
+  expect([report.changes.map(({ path }) => path), report.discarded]).toEqual([['answer', 'seen'], ['node_modules/a']]);
+  expect(shell(project.root, 'cat seen')).toBe('');
 });

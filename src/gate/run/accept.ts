@@ -38,7 +38,8 @@ export async function measureWork(fence: Fence, copy: WorkingCopy, acceptance: A
   let { budget } = acceptance;
   await bundleCommits(fence, copy, attemptFile(folder, 'commits.bundle'));
   const frozen = await freeze(copy).catch((error: VacantError): Frozen => {
-    if (error.code !== 'change_too_large' && error.code !== 'tree_too_large') throw error;
+    const tooDeep = (error.cause as NodeJS.ErrnoException | undefined)?.code === 'ENAMETOOLONG';
+    if (error.code !== 'change_too_large' && error.code !== 'tree_too_large' && !tooDeep) throw error;
     budget = 'change_size';
     return { tree: copy.tree, changes: [], discarded: [] };
   });

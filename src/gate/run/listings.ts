@@ -12,8 +12,7 @@ export function* listings(
   for (const run of listRuns(home)) {
     try {
       if (workspace !== undefined && run.record().workspace !== workspace) continue;
-      const events = readEvents(run);
-      if (events.length > 0) yield readListing(run, events);
+      yield readListing(run, readEvents(run));
     } catch (error) {
       if (!(error instanceof VacantError)) throw error;
       onDamage(error.message);

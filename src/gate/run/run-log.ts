@@ -4,6 +4,7 @@ import type { GateEvent } from '../../engine/gate-events.ts';
 import { utf8 } from '../../log/bytes.ts';
 import type { SignedCheckpoint } from '../../log/checkpoint.ts';
 import type { Signer } from '../../log/crypto.ts';
+import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
 import { readLog } from '../../store/follow-log.ts';
 import { createLiveLog } from '../../store/live-log.ts';
@@ -58,7 +59,9 @@ export class RunLog {
 
 export function readEvents(run: RunFolder): GateEvent[] {
   const entries = Array.from(readLog(run.file('log.jsonl')), ({ entry }) => entry);
-  return entries.filter((entry): entry is GateEvent => entry.type.startsWith('gate.'));
+  const events = entries.filter((entry): entry is GateEvent => entry.type.startsWith('gate.'));
+  if (events[0]?.type === 'gate.opened') return events;
+  throw new VacantError('empty_run', `Run ${run.id} has recorded nothing. If it was killed, delete ${run.path}.`);
 }
 
 export function lastCheckpoint(run: RunFolder): SignedCheckpoint {
