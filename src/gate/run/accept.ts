@@ -74,6 +74,7 @@ function keepTrees(
   frozen: Frozen,
   stored: StoredChange,
 ): Pick<Attempt, 'tree_before' | 'tree_after' | 'patch_sha256'> {
-  const [tree_before, tree_after] = [keepTree(copy.home, copy.tree), keepTree(copy.home, frozen.tree)];
+  const tree_before = copy.keptAs ?? keepTree(copy.home, copy.tree);
+  const tree_after = keepTree(copy.home, frozen.tree);
   return { tree_before, tree_after, patch_sha256: writePatch(stored, attemptFile(stored.folder, 'change.patch')) };
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { FenceFindings } from '../../engine/gate-events.ts';
 import { type Attempt, checkRefusal } from '../../engine/rules/gate-verdict.ts';
 import { VacantError } from '../../log/vacant-error.ts';
@@ -20,7 +21,7 @@ import { measureWork } from './accept.ts';
 import type { Agent } from './agent.ts';
 import { DEFAULT_CHECK_TIMEOUT_MS, type GateOptions } from './gate-options.ts';
 import { launchAgent } from './launch-agent.ts';
-import { type AttemptNotes, attemptFile, type RunFolder, versioned, writePrivate } from './run-folder.ts';
+import { type AttemptNotes, attemptFile, keepTree, type RunFolder, versioned, writePrivate } from './run-folder.ts';
 import type { Scratch } from './scratch.ts';
 
 /** What a run's attempts share. */
@@ -43,32 +44,20 @@ const MAX_DISCARDED = 1000;
 
 /** One try, from a fresh copy to the second hash. */
 export async function makeAttempt(rig: Rig, number: number, feedback: string | undefined): Promise<Attempt> {
-  const { options, run, agent, fence, proxy, suite } = rig;
-  const { pool } = rig.scratch;
-  const { workspace, home, env, prompt, model, signal, protect = [], allowChange = [], read = [] } = options;
+  const { options, run, agent, fence, proxy } = rig;
+  const { workspace, prompt, model, signal, protect = [], allowChange = [] } = options;
   const folder = run.attempt(number);
   const scratch = join(rig.scratch.work, String(number));
   for (const path of [folder, scratch]) mkdirSync(path, { mode: 0o700 });
-  const copy = await makeWorkingCopy({
-    workspace,
-    scratch,
-    home,
-    env,
-    fence,
-    pool,
-    allowChange,
-    read,
-    suite,
-  });
-  const definition = defineCheck(options.check, workspace, (path) =>
-    copy.files.has(toBytePath(path)) ? (readSmallFile(join(copy.root, path)) ?? '') : undefined,
-  );
   const check: CheckSpec = {
     command: options.check,
     timeoutMs: options.checkTimeoutMs ?? DEFAULT_CHECK_TIMEOUT_MS,
     signal,
   };
-  const { findings, baseline } = await getReady(rig, copy, check);
+  const { copy, findings, baseline } = await getReady(rig, scratch, check);
+  const definition = defineCheck(options.check, workspace, (path) =>
+    copy.files.has(toBytePath(path)) ? (readSmallFile(join(copy.root, path)) ?? '') : undefined,
+  );
   writePrivate(attemptFile(folder, 'baseline.txt'), baseline.output);
   if (feedback !== undefined) writePrivate(attemptFile(folder, 'feedback.txt'), feedback);
 
@@ -106,22 +95,35 @@ export async function makeAttempt(rig: Rig, number: number, feedback: string | u
   };
 }
 
-/** Probes the fence and runs the check on the untouched copy, side by side. */
+/** Copies the project and runs the check on it, while the fence is being probed. */
 async function getReady(
   rig: Rig,
-  copy: WorkingCopy,
+  scratch: string,
   check: CheckSpec,
-): Promise<{ findings: FenceFindings; baseline: CheckRun }> {
+): Promise<{ copy: WorkingCopy; findings: FenceFindings; baseline: CheckRun }> {
+  const { workspace, home, env, allowChange = [], read = [] } = rig.options;
   const broken = new AbortController();
   const signal = AbortSignal.any([broken.signal, ...(check.signal ? [check.signal] : [])]);
-  const probing = probe(rig, copy).catch((error) => {
-    broken.abort();
-    throw error;
+  let probing: Promise<FenceFindings> | undefined;
+  const copying = makeWorkingCopy({
+    ...{ workspace, scratch, home, env, allowChange, read },
+    ...{ fence: rig.fence, pool: rig.scratch.pool, suite: rig.suite },
+    onMountsKnown(copy) {
+      probing = probe(rig, copy);
+      probing.catch(() => broken.abort());
+    },
   });
-  const baselining = runBaseline(rig, copy, { ...check, signal });
-  await Promise.allSettled([probing, baselining]);
+  const baselining = copying.then(async (copy) => {
+    const running = runBaseline(rig, copy, { ...check, signal });
+    const keeping = setImmediate().then(() => keepTree(home, copy.tree));
+    const [baseline, keptAs] = await Promise.all([running, keeping]);
+    copy.keptAs = keptAs;
+    return baseline;
+  });
+  await Promise.allSettled([baselining]);
+  await Promise.allSettled([probing]);
   check.signal?.throwIfAborted();
-  return { findings: await probing, baseline: await baselining };
+  return { copy: await copying, findings: await probing!, baseline: await baselining };
 }
 
 async function probe({ fence, proxy, keyPath }: Rig, copy: WorkingCopy): Promise<FenceFindings> {

@@ -42,6 +42,8 @@ export interface CopyOptions {
   /** Secrets that the agent may have after all. */
   read: readonly string[];
   suite?: Suite;
+  /** Called when `viewOf` is final, before the files are copied. */
+  onMountsKnown?(copy: WorkingCopy): void;
 }
 
 export interface WorkingCopy extends CopyOptions {
@@ -52,6 +54,8 @@ export interface WorkingCopy extends CopyOptions {
   repository?: Repository;
   /** The project as it was copied. */
   tree: Tree;
+  /** The hash of `tree`, once its manifest is kept. */
+  keptAs?: string;
   /** All that was put in the copy, ignored paths included. */
   files: Map<BytePath, CopiedItem>;
   /** With each one's inode, by which a folder that was moved into another's place is known. */
@@ -87,8 +91,10 @@ export async function makeWorkingCopy(options: CopyOptions): Promise<WorkingCopy
   };
   mkdirSync(copy.root);
   mkdirSync(copy.packs);
-  await fill(copy, await layOut(copy));
+  const plan = await layOut(copy);
   if (copy.repository !== undefined) writePrivateGit(copy.root, copy.repository, fence.relocates);
+  options.onMountsKnown?.(copy);
+  await fill(copy, plan);
   await markTime(join(scratch, 'copied'));
   return copy;
 }
