@@ -2,8 +2,11 @@ import { hash } from 'node:crypto';
 import type { VacantError } from '../log/vacant-error.ts';
 import type { Disk, DiskFile } from './disk.ts';
 import { linesHolding } from './find-line.ts';
+import { parseStored, refuseNewer } from './stored-json.ts';
 
-const HEADER = '{"format":1,"type":"content.opened"}\n';
+const FORMAT = 1;
+const HEADER = `{"format":${FORMAT},"type":"content.opened"}\n`;
+const MAX_HEADER_BYTES = 4096;
 
 /** The hex SHA-256 of a text's UTF-8 bytes: `digestOf`, at Node's speed. */
 export function contentDigest(text: string): string {
@@ -43,10 +46,17 @@ export class ContentStore {
   get(sha256: string): string | undefined {
     const file = this.#opened();
     for (const line of linesHolding(file, `{"sha256":"${sha256}"`, file.size())) {
-      const text = textOf(line);
-      if (text !== undefined && contentDigest(text) === sha256) return text;
+      const { text } = parseStored(line);
+      if (typeof text === 'string' && contentDigest(text) === sha256) return text;
     }
     return undefined;
+  }
+
+  /** For a text that is about to be sent. Its writer may have died before its sync, so this one syncs too. */
+  async getDurable(sha256: string): Promise<string | undefined> {
+    const text = this.get(sha256);
+    if (text !== undefined) await this.#opened().sync();
+    return text;
   }
 
   async close(): Promise<void> {
@@ -60,7 +70,7 @@ export class ContentStore {
 
   async #write(): Promise<void> {
     this.#queued = undefined;
-    const lines = this.#unwritten.splice(0);
+    const lines = [...this.#unwritten];
     if (lines.length === 0) return;
     const file = this.#opened();
     await file.lock();
@@ -75,6 +85,8 @@ export class ContentStore {
       file.unlock();
     }
     await file.sync();
+    // Only now, since a failed write may have held the texts of calls that go on to succeed.
+    this.#unwritten.splice(0, lines.length);
   }
 
   #opened(): DiskFile {
@@ -86,8 +98,19 @@ export class ContentStore {
       this.#file!.close();
       this.#file = undefined;
     }
-    this.#file ??= this.#open();
+    this.#file ??= this.#ofKnownFormat(this.#open());
     return this.#file;
+  }
+
+  #ofKnownFormat(file: DiskFile): DiskFile {
+    try {
+      const [header = ''] = Buffer.from(file.read(0, MAX_HEADER_BYTES)).toString().split('\n', 1);
+      refuseNewer(this.#path, parseStored(header).format, FORMAT);
+      return file;
+    } catch (error) {
+      file.close();
+      throw error;
+    }
   }
 
   #open(): DiskFile {
@@ -102,13 +125,5 @@ export class ContentStore {
       if ((error as VacantError).code !== 'already_exists') throw error;
     }
     return this.#disk.open(this.#path, 'write');
-  }
-}
-
-function textOf(line: string): string | undefined {
-  try {
-    return String(JSON.parse(line).text);
-  } catch {
-    return undefined;
   }
 }

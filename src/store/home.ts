@@ -9,6 +9,7 @@ import { VacantError } from '../log/vacant-error.ts';
 import { fileError } from './file-error.ts';
 import { Logbook, type LogbookFiles, type LogbookOptions } from './logbook.ts';
 import { fastestCrypto } from './native-crypto.ts';
+import { refuseNewer } from './stored-json.ts';
 
 /** The identity of whoever runs the commands. It is made on first use. */
 export const OPERATOR = 'operator';
@@ -130,9 +131,7 @@ function readRecord<Field extends string>(folder: string, file: string, fields: 
     // The parser's own message would quote the file, and so the key.
     throw error instanceof SyntaxError ? damaged(path, 'it is not JSON') : fileError(error, 'read', path);
   }
-  if (typeof record.format === 'number' && record.format > HOME_FORMAT) {
-    throw new VacantError('newer_format', `${path} was written by a later release. Upgrade vacant-network.`);
-  }
+  refuseNewer(path, record.format, HOME_FORMAT);
   const missing = fields.find((field) => typeof record[field] !== 'string');
   if (missing !== undefined) throw damaged(path, `it has no ${missing}`);
   return record;

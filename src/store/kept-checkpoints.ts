@@ -9,6 +9,7 @@ import { linesHolding } from './find-line.ts';
 import { HOME_FORMAT, type Identity, listIdentities } from './home.ts';
 import { LogCursor } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
+import { parseStored, refuseNewer } from './stored-json.ts';
 
 // A caller keeps every checkpoint that a callee hands it. Keeping only the latest would let a rewritten log grow past
 // the evidence against it.
@@ -33,7 +34,7 @@ export function lastCheckpoint(keeper: Identity, peer: VacantId): SignedCheckpoi
   const file = realDisk.open(path, 'read');
   try {
     for (const line of linesHolding(file, '"root":', file.size()))
-      for (const checkpoint of parsed(line)) return checkpoint;
+      for (const checkpoint of parsed(path, line)) return checkpoint;
     return undefined;
   } finally {
     file.close();
@@ -81,8 +82,8 @@ export function keptCheckpoints(
       if (next === kept.length) break;
     }
   } catch (error) {
-    // The verification itself says where the damage is.
-    if (!(error instanceof VacantError)) throw error;
+    // The verification itself says where the log is damaged, but not that the kept checkpoints are unreadable.
+    if (!(error instanceof VacantError) || (key !== '' && kept === undefined)) throw error;
   } finally {
     file.close();
   }
@@ -93,16 +94,18 @@ function checkpointsOf(home: string, peer: VacantId): SignedCheckpoint[] {
   return listIdentities(home)
     .map((keeper) => pathOf(keeper, peer))
     .filter((path) => existsSync(path))
-    .flatMap((path) => readFileSync(path, 'utf8').split('\n').flatMap(parsed))
+    .flatMap((path) =>
+      readFileSync(path, 'utf8')
+        .split('\n')
+        .flatMap((line) => parsed(path, line)),
+    )
     .sort((a, b) => a.blocks - b.blocks);
 }
 
 /** Nothing for a line that a crash cut short. */
-function parsed(line: string): SignedCheckpoint[] {
-  try {
-    const { origin, blocks, root, sig } = JSON.parse(line);
-    return blocks >= 1 && typeof sig === 'string' ? [{ origin, blocks, root, sig }] : [];
-  } catch {
-    return [];
-  }
+function parsed(path: string, line: string): SignedCheckpoint[] {
+  const { format, origin, blocks, root, sig } = parseStored(line);
+  refuseNewer(path, format, HOME_FORMAT);
+  const isWhole = typeof origin === 'string' && typeof root === 'string' && typeof sig === 'string';
+  return isWhole && typeof blocks === 'number' && blocks >= 1 ? [{ origin, blocks, root, sig }] : [];
 }

@@ -1,7 +1,9 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { VacantError } from '../log/vacant-error.ts';
 import { HOME_FORMAT, type Identity } from './home.ts';
 import { openRunWriter } from './run-writer.ts';
+import { readStored, refuseNewer, type Stored } from './stored-json.ts';
 
 const LISTINGS = 'listings.json';
 const SERVING = 'serving.json';
@@ -30,11 +32,16 @@ export function noteServing(identity: Identity, url: string): () => void {
 }
 
 function read({ folder }: Identity, file: string): string[] {
+  const path = join(folder, file);
+  let stored: Stored;
   try {
-    return JSON.parse(readFileSync(join(folder, file), 'utf8')).urls.map(String);
-  } catch {
-    return [];
+    stored = readStored(path);
+  } catch (error) {
+    if ((error as VacantError).code === 'not_found') return [];
+    throw error;
   }
+  refuseNewer(path, stored.format, HOME_FORMAT);
+  return Array.isArray(stored.urls) ? stored.urls.filter((url) => typeof url === 'string') : [];
 }
 
 function write({ folder }: Identity, file: string, urls: string[]): void {

@@ -1,4 +1,5 @@
 import { equalBytes } from '../../log/bytes.ts';
+import { RULES_VERSION } from '../rule-params.ts';
 import { MAX_LINE_BYTES } from './limits.ts';
 import { encodeBriefly } from './line-encoder.ts';
 import { lineTooLong, ShapeError } from './shape-error.ts';
@@ -31,11 +32,15 @@ export function isFault(decoded: Line | Fault): decoded is Fault {
 
 function parse(bytes: Uint8Array): Line {
   if (bytes.length >= MAX_LINE_BYTES) throw lineTooLong();
-  const line = parseJson(decodeUtf8(bytes)) as { type?: unknown; format?: unknown } | null;
+  const line = parseJson(decodeUtf8(bytes)) as { type?: unknown; format?: unknown; rules_version?: unknown } | null;
   // Before the shape, since a newer header may have fields that this version does not know.
   if (line?.type === 'log.opened' && typeof line.format === 'number' && line.format > FORMAT) {
     const advice = `and this version reads format ${FORMAT}: upgrade vacant-network`;
     throw new ShapeError('newer_format', `opens a log of format ${line.format}, ${advice}`);
+  }
+  if (line?.type === 'log.opened' && typeof line.rules_version === 'number' && line.rules_version > RULES_VERSION) {
+    const advice = `and this version knows ${RULES_VERSION}: upgrade vacant-network`;
+    throw new ShapeError('newer_format', `opens a log of rules_version ${line.rules_version}, ${advice}`);
   }
   return line as Line;
 }

@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
+import { readStored, refuseNewer } from '../../store/stored-json.ts';
 import { type BytePath, locate, pathText } from '../tree/byte-path.ts';
 import { type CopiedItem, writeAll } from '../tree/file-jobs.ts';
 import { readItem } from '../tree/read-item.ts';
@@ -39,6 +40,7 @@ export interface FileChange {
 }
 
 const CHANGE_FILE = 'change.json';
+const CHANGE_VERSION = 1;
 
 /** Folders come and go with their files, and are not reported. */
 export function fileChanges(changes: readonly PathChange[]): FileChange[] {
@@ -99,7 +101,7 @@ export function storeChange(folder: string, found: readonly PathChange[], source
   const bare = (item: Version | null): Version | null =>
     item && { kind: item.kind, digest: item.digest, mode: item.mode };
   const changes = found.map(({ path, before, after }) => ({ path, before: bare(before), after: bare(after) }));
-  realDisk.create(join(folder, CHANGE_FILE), Buffer.from(JSON.stringify({ version: 1, changes })));
+  realDisk.create(join(folder, CHANGE_FILE), Buffer.from(JSON.stringify({ version: CHANGE_VERSION, changes })));
   return { folder, changes };
 }
 
@@ -116,5 +118,9 @@ function unpack(packs: string, { pack, offset, size }: CopiedItem): Buffer {
 
 export function loadChange(folder: string): StoredChange | undefined {
   const path = join(folder, CHANGE_FILE);
-  return existsSync(path) ? { folder, changes: JSON.parse(readFileSync(path, 'utf8')).changes } : undefined;
+  if (!existsSync(path)) return undefined;
+  const { version, changes } = readStored(path);
+  refuseNewer(path, version, CHANGE_VERSION);
+  if (Array.isArray(changes)) return { folder, changes };
+  throw new VacantError('damaged_run', `${path} is damaged: it is not JSON with a list of changes.`);
 }

@@ -1,10 +1,12 @@
 /** What a run leaves in VACANT_HOME. */
+
 import { hash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
 import { fileError } from '../../store/file-error.ts';
+import { readStored, refuseNewer } from '../../store/stored-json.ts';
 import { manifestOf, parseManifest, type Tree } from '../tree/tree.ts';
 import type { AgentSpec } from './agent.ts';
 
@@ -97,15 +99,10 @@ export function versioned(content: object): Buffer {
 }
 
 export function readVersioned<Content>(path: string): Content {
-  let content: Content & { version: number };
-  try {
-    content = JSON.parse(readFileSync(path, 'utf8'));
-  } catch (error) {
-    if (error instanceof SyntaxError) throw new VacantError('damaged_run', `${path} is damaged: it is not JSON.`);
-    throw fileError(error, 'read', path);
-  }
-  if (content.version === VERSION) return content;
-  throw new VacantError('newer_format', `${path} was written by a later release. Upgrade vacant-network.`);
+  const content = readStored(path);
+  refuseNewer(path, content.version, VERSION);
+  if (content.version === VERSION) return content as Content;
+  throw new VacantError('damaged_run', `${path} is damaged: it is not JSON with a version.`);
 }
 
 /** Ids sort by time: the UTC date, the time, and milliseconds with three random digits. */

@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { openRunWriter } from '../../store/run-writer.ts';
+import { readStored, refuseNewer } from '../../store/stored-json.ts';
 import { type RunRow, SWEEP_FORMAT, type SweepResult } from './result.ts';
 
 const WRITE_CHARACTERS = 1 << 20;
@@ -49,7 +50,9 @@ export function readSweep(directory: string, id: string): SweepResult {
   if (!listSweeps(directory).includes(id)) {
     throw new VacantError('not_found', `There is no finished sweep ${JSON.stringify(id)} in ${directory}.`);
   }
-  const result = JSON.parse(readFileSync(join(sweepFolder(directory, id), 'sweep.json'), 'utf8')) as SweepResult;
-  if (result.format === SWEEP_FORMAT) return result;
-  throw new VacantError('unknown_format', `The sweep ${id} has format ${result.format}. Upgrade Vacant to read it.`);
+  const path = join(sweepFolder(directory, id), 'sweep.json');
+  const result: Partial<SweepResult> = readStored(path);
+  refuseNewer(path, result.format, SWEEP_FORMAT);
+  if (result.format === SWEEP_FORMAT && Array.isArray(result.cells)) return result as SweepResult;
+  throw new VacantError('damaged_sweep', `${path} is damaged. Delete its folder, or run the sweep again.`);
 }

@@ -101,11 +101,14 @@ export class Caller {
   /** Sends a logged request again. The callee answers from its store, or runs the call if it never got it. */
   async resend(id: string, options: SendOptions = {}): Promise<CallResult> {
     const citation = parseCallId(this.#site.home, id);
+    // Another process may have logged the request since this one last looked, and died before its sync.
+    await this.#logbook.seal();
     const request = citation?.by === this.id ? this.#logbook.find(citation) : undefined;
     if (request?.type !== 'call.requested') {
       throw new VacantError('no_such_call', `${this.#identity.name} has made no call "${id}".`);
     }
-    const text = request.content_sha256 === undefined ? '' : this.#logbook.content.get(request.content_sha256);
+    const text =
+      request.content_sha256 === undefined ? '' : await this.#logbook.content.getDurable(request.content_sha256);
     if (text === undefined) throw new VacantError('content_lost', `The text of the call ${id} is no longer stored.`);
     return this.#send(await this.#transportTo(request.to, options), request, text, options, false);
   }

@@ -66,7 +66,7 @@ async function earlierAnswer(
     const message = 'Outcome unknown: the call was taken, but no answer was recorded. It will not be run again.';
     throw new VacantError('outcome_unknown', message);
   }
-  const text = answer.content_sha256 === undefined ? '' : logbook.content.get(answer.content_sha256);
+  const text = answer.content_sha256 === undefined ? '' : await logbook.content.getDurable(answer.content_sha256);
   if (text !== undefined) return { answer, text, checkpoint: await logbook.seal() };
   throw new VacantError(
     'answer_lost',

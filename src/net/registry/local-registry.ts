@@ -1,17 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Received, VacantEvent } from '../../engine/events.ts';
 import { verifyEvent } from '../../engine/format/event-signature.ts';
 import { shapeProblem } from '../../engine/format/line-encoder.ts';
 import { DAY_MS, MINUTE_MS } from '../../engine/time.ts';
+import { fromBase64 } from '../../log/base64.ts';
 import { utf8 } from '../../log/bytes.ts';
 import type { Signer } from '../../log/crypto.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { realDisk } from '../../store/disk.ts';
 import { readLog } from '../../store/follow-log.ts';
+import { HOME_FORMAT, SEED_BYTES } from '../../store/home.ts';
 import { createLiveLog, type LiveLog, openLiveLog, type Recovery } from '../../store/live-log.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
+import { readStored, refuseNewer } from '../../store/stored-json.ts';
 import { PhoneBook } from './phone-book.ts';
 import { type HaloPage, type HaloQuery, MAX_EVENTS_PER_SUBMISSION, type Registry, type Submitted } from './registry.ts';
 
@@ -95,14 +98,14 @@ function checkOrigin(event: VacantEvent): void {
 
 export function sealerIn(folder: string): Signer {
   const path = join(folder, 'key.json');
-  const fresh = (): string => `${JSON.stringify({ format: 1, seed: randomBytes(32).toString('base64') })}\n`;
+  const fresh = (): string =>
+    `${JSON.stringify({ format: HOME_FORMAT, seed: randomBytes(SEED_BYTES).toString('base64') })}\n`;
   createOnce(path, () => realDisk.create(path, utf8(fresh())));
-  const text = readFileSync(path, 'utf8');
-  try {
-    return fastestCrypto().signer(Buffer.from(JSON.parse(text).seed, 'base64'));
-  } catch {
-    throw new VacantError('bad_key', `${path} is not a key. Restore it from a copy.`);
-  }
+  const { format, seed } = readStored(path);
+  refuseNewer(path, format, HOME_FORMAT);
+  const bytes = typeof seed === 'string' ? fromBase64(seed) : undefined;
+  if (bytes?.length === SEED_BYTES) return fastestCrypto().signer(bytes);
+  throw new VacantError('bad_key', `${path} is not a key. Restore it from a copy.`);
 }
 
 /** Of several processes that make a file at once, one wins and the others use its work. */

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../../engine/digest.ts';
 import type { Received, VacantEvent } from '../../engine/events.ts';
@@ -9,7 +9,7 @@ import type { Checkpoint } from '../../log/checkpoint.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { openRunWriter } from '../../store/run-writer.ts';
-import { parseOrUndefined } from '../a2a/wire.ts';
+import { readStored, refuseNewer } from '../../store/stored-json.ts';
 import type { HaloPage, HaloQuery, Registry, Submitted } from './registry.ts';
 
 const TIMEOUT_MS = 120_000;
@@ -93,11 +93,14 @@ export class RemoteRegistry implements Registry {
 
   async close(): Promise<void> {}
 
-  #seen(): Seen | undefined {
+  #seen(): Pick<Seen, keyof Checkpoint | 'events'> | undefined {
     const path = join(this.#folder, this.#fileName);
     if (!existsSync(path)) return undefined;
-    const seen = parseOrUndefined(readFileSync(path, 'utf8')) as Seen | undefined;
-    if (seen?.format === 1) return seen;
+    const { format, origin, root, blocks, events } = readStored(path);
+    refuseNewer(path, format, 1);
+    const isWhole =
+      typeof origin === 'string' && typeof root === 'string' && [blocks, events].every(Number.isSafeInteger);
+    if (format === 1 && isWhole) return { origin, root, blocks: blocks as number, events: events as number };
     throw new VacantError('bad_checkpoint', `${path} is no checkpoint that this release can read. Delete it.`);
   }
 
