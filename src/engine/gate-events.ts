@@ -24,6 +24,7 @@ export const FAULTS = [
   'fence_probe_failed',
   'check_not_found',
   'agent_not_started',
+  'upstream_failed',
   'interrupted',
   'gate_error',
 ] as const;
@@ -48,7 +49,6 @@ export const REASONS = [
   ...FAULTS,
   'tree_changed',
   'no_model_calls',
-  'upstream_failed',
   'level_missed',
   'conflict',
 ] as const;

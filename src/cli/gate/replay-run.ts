@@ -26,7 +26,7 @@ function* replayView({
   requests_recorded,
   divergences,
 }: ReplayReport): View {
-  const calls = `The agent made ${counted(requests_seen, 'model call')}, and ${requests_recorded} were recorded.`;
+  const calls = `The agent made ${counted(requests_seen, 'model call')}, and the recording has ${requests_recorded}.`;
   yield same_tree
     ? [green('Same tree'), `. ${calls}`]
     : [red('Another tree'), `, at ${listed(differing_paths)}. ${calls}`];

@@ -32,7 +32,7 @@ const RUNNER_SETTINGS = patterns(
     sitecustomize.py usercustomize.py /pytest /pytest.* /_pytest /unittest /unittest.* entry_points.txt
     vitest.config.* vitest.workspace.* vitest.projects.* vitest.setup.* jest.config.* jest.setup.* setupTests.* __mocks__
     .mocharc* ava.config.* .taprc karma.conf.* playwright.config.* cypress.config.* .c8rc* .nycrc* bunfig.toml
-    .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .pnp.cjs node_modules
+    .npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs .pnp.cjs node_modules site-packages
     .cargo nextest.toml .rspec spec_helper.rb phpunit.xml* .mvn *.runsettings
   `),
   true,

@@ -13,6 +13,8 @@ export interface FenceOptions {
   hidden: readonly string[];
   /** More files and folders to show read-only, each at its own path. */
   read?: readonly string[];
+  /** The project's real path. Its interpreter, and what it inherits from a monorepo, become readable. */
+  project?: string;
 }
 
 export interface Mount {

@@ -9,6 +9,7 @@ import type { Environment } from '../../net/proxy/providers.ts';
 import { coverInherited } from './cover-inherited.ts';
 import type { Launch, Launched } from './fence.ts';
 import { isWithin } from './paths.ts';
+import { importPathIn } from './python-environments.ts';
 import { copy, makeScratch, REMOVE, remove } from './scratch.ts';
 import { CAN_RUN } from './shell.ts';
 import { cannotStart, standardStreams, supervise } from './supervise.ts';
@@ -64,7 +65,7 @@ export async function launchInPlace(launch: Launch, plan: (place: Place) => Prom
     );
     const child = spawn('/bin/sh', ['-c', 'exec "$@"', 'sh', ...command], {
       cwd,
-      env: { ...env, ...mark },
+      env: { ...env, ...mark, PYTHONPATH: importPathIn(folder, launch.workspace.at, env) },
       stdio: coverInherited(standardStreams(launch)),
       // An interactive process must stay in the terminal's foreground group.
       detached: !launch.terminal,

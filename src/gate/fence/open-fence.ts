@@ -5,6 +5,7 @@ import { openBubblewrap } from './bubblewrap.ts';
 import type { Fence, FenceOptions, Launch } from './fence.ts';
 import { isWithin } from './paths.ts';
 import { openSandboxRuntime } from './sandbox-runtime.ts';
+import { surroundingsOf } from './surroundings.ts';
 import { unfenced } from './unfenced.ts';
 
 /** Rejects with `fence_unavailable`, and the remedy, when this machine cannot build the fence. */
@@ -17,7 +18,7 @@ export async function openFence(options: FenceOptions): Promise<Fence> {
     throw new VacantError('no_such_path', `--read ${missing}: no such file or folder.`, 'usage');
   const kind = options.kind ?? (process.platform === 'linux' ? 'bubblewrap' : 'sandbox-runtime');
   const open = { bubblewrap: openBubblewrap, 'sandbox-runtime': openSandboxRuntime, none: unfenced }[kind];
-  const fence = await open(options);
+  const fence = await open(withSurroundings(options));
   return {
     ...fence,
     async launch(launch) {
@@ -25,6 +26,14 @@ export async function openFence(options: FenceOptions): Promise<Fence> {
       return fence.launch(launch);
     },
   };
+}
+
+function withSurroundings(options: FenceOptions): FenceOptions {
+  if (options.project === undefined) return options;
+  const { read, hidden } = surroundingsOf(options.project, options.env);
+  const named = options.read ?? [];
+  const withheld = hidden.filter((path) => !named.includes(path));
+  return { ...options, read: [...named, ...read], hidden: [...options.hidden, ...withheld] };
 }
 
 /** Mount points are made from outside the fence, so a link that an agent left on the way to one could lead anywhere. */

@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Environment } from '../../net/proxy/providers.ts';
@@ -20,6 +20,15 @@ export function spellings(path: string): string[] {
 /** The paths that lie in no other. */
 export function outermost(paths: readonly string[]): string[] {
   return [...new Set(paths)].filter((path, _, all) => !all.some((other) => other !== path && isWithin(path, other)));
+}
+
+/** Nothing, for a folder that is absent or closed. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }
 
 export function homeOf(env: Environment): string {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readlinkSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Environment } from '../../net/proxy/providers.ts';
-import { homeOf, isWithin, outermost, spellings } from './paths.ts';
+import { entriesOf, homeOf, isWithin, outermost, spellings } from './paths.ts';
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store'];
 
@@ -89,12 +89,7 @@ function packageOf(program: string, home: string): string[] {
 }
 
 function linksIn(folder: string): string[] {
-  try {
-    const entries = readdirSync(folder, { withFileTypes: true });
-    return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return entriesOf(folder).flatMap((entry) => (entry.isSymbolicLink() ? join(folder, entry.name) : []));
 }
 
 /** Each step from a link to its file. A link to a folder is no program, and shows nothing. */

@@ -8,6 +8,7 @@ import { VacantError } from '../../log/vacant-error.ts';
 import type { RecordingProxy } from '../../net/proxy/proxy.ts';
 import type { ProxyRecord } from '../../net/proxy/records.ts';
 import { defineCheck } from '../check/check-definition.ts';
+import { whyCheckCannotRun } from '../check/missing-check.ts';
 import { asYardstick, type CheckRun, type CheckSpec, runCheck } from '../check/run-check.ts';
 import type { Fence } from '../fence/fence.ts';
 import { probeFence } from '../fence/probe-fence.ts';
@@ -136,13 +137,9 @@ async function probe({ fence, proxy, keyPath }: Rig, copy: WorkingCopy): Promise
 async function runBaseline(rig: Rig, copy: WorkingCopy, check: CheckSpec): Promise<CheckRun> {
   if (rig.baseline !== undefined && differingPaths(rig.baseline.tree, copy.tree).length === 0) return rig.baseline;
   const checked = await runCheck(rig.fence, copy, check);
-  const { result, output } = checked;
-  const missing = result.exit_code === 127 && /: ([^\s/:]+): (?:command )?not found$/m.exec(output.toString());
-  if (missing && copy.allowChange.length === 0) {
-    const remedy = 'Install it, put it on PATH, or name its folder with --read';
-    throw new VacantError('check_not_found', `The check needs "${missing[1]}", which it cannot find. ${remedy}.`);
-  }
-  const refusal = checkRefusal(result, null);
+  const missing = copy.allowChange.length === 0 && whyCheckCannotRun(check.command, checked);
+  if (missing) throw new VacantError('check_not_found', missing);
+  const refusal = checkRefusal(checked.result, null);
   if (refusal === undefined)
     rig.options.onNote?.('The check already passes, so it cannot show that the task was done.');
   if (refusal === 'check_timed_out')

@@ -50,7 +50,7 @@ export function explainReason(reason: Reason, events: readonly GateEvent[], part
   const attempts = attemptsIn(events);
   const last = attempts.at(-1)!;
   const { fault, proxy_fault, tampered } = particulars;
-  const proxySays = proxy_fault === null ? '' : ` ${proxy_fault}`;
+  const proxySays = proxy_fault === null ? '' : ` ${proxy_fault.replace(/(?<![.?!])$/, '.')}`;
   switch (reason) {
     case 'check_passed':
       return `The check passed${last.check!.tests === null ? '' : ` (${counted(last.check!.tests, 'test')})`}.`;
@@ -72,7 +72,7 @@ export function explainReason(reason: Reason, events: readonly GateEvent[], part
       return `The agent (exit code ${last.agent_exit_code}) made no model call through the proxy.${proxySays || remedy} ${work}`;
     }
     case 'upstream_failed':
-      return `The upstream answered no model call.${proxySays}`;
+      return fault ?? `The upstream answered no model call.${proxySays}`;
     case 'level_missed':
       return `The run reached level ${levelOf(attempts)}, and --require-level asks for ${(events[0] as GateOpened).require_level}.`;
     case 'conflict': {

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { isWithin } from '../tree/byte-path.ts';
-import { isSecretName } from '../workspace/borrowing.ts';
+import { isSecretName } from '../workspace/secret-names.ts';
 
 interface Places {
   workspace: string;

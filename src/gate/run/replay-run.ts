@@ -64,7 +64,13 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
   );
   const { read, suite, prompt, model } = record;
   const hidden = suite !== undefined && existsSync(suite) ? [home, suite] : [home];
-  const fence = await openFence({ kind: record.fenced ? undefined : 'none', env, hidden, read });
+  const fence = await openFence({
+    kind: record.fenced ? undefined : 'none',
+    env,
+    hidden,
+    read,
+    project: record.workspace,
+  });
   const scratch = claimScratch(home, newRunId(), fence);
   const { pool } = scratch;
   try {

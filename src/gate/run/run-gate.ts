@@ -20,6 +20,7 @@ import { feedbackFor } from './feedback.ts';
 import { DEFAULT_TIMEOUT_MS, type GateOptions, settle } from './gate-options.ts';
 import { filesNamedIn } from './named-files.ts';
 import { checkProjectWhole } from './project-lock.ts';
+import { requireUpstream } from './reach-upstream.ts';
 import { type RunReport, readReport } from './report.ts';
 import { newRunId, RunFolder, writePrivate } from './run-folder.ts';
 import { RunLog } from './run-log.ts';
@@ -34,7 +35,7 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
   const { home, env, workspace, suite, model, upstreams, maxRequests, maxTokens, allowHosts } = options;
   const hidden = suite === undefined ? [home] : [home, suite];
   const [fence, identity] = await Promise.all([
-    openFence({ kind: options.fence, env, hidden, read }).catch(ifUnavailable),
+    openFence({ kind: options.fence, env, hidden, read, project: workspace }).catch(ifUnavailable),
     ensureOperator(home),
     checkProjectWhole(home, workspace),
   ]);
@@ -117,6 +118,7 @@ function ifUnavailable(error: VacantError): VacantError | Fence {
 
 async function makeAttempts(rig: Rig, log: RunLog): Promise<void> {
   const { attempts = 1, check, suite, signal, onNote } = rig.options;
+  await requireUpstream(rig.options.upstreams);
   let feedback: string | undefined;
   for (let number = 1; ; number++) {
     const attempt = await makeAttempt(rig, number, feedback);

@@ -123,7 +123,7 @@ async function rerunCheck(
   const home = realHome(options.home);
   const read = rerun!.read.map(realParent);
   const suite = rerun!.suite === undefined ? undefined : realFolder(rerun!.suite, '--suite');
-  const fence = await openFence({ kind: rerun!.fence, env, hidden: [home], read });
+  const fence = await openFence({ kind: rerun!.fence, env, hidden: [home], read, project: workspace });
   const scratch = claimScratch(home, newRunId(), fence);
   const { pool } = scratch;
   try {

@@ -16,7 +16,7 @@ import type { CopiedItem } from '../tree/file-jobs.ts';
 import { type FilePool, failureError } from '../tree/file-pool.ts';
 import { type Item, NO_DIGEST, type Tree } from '../tree/tree.ts';
 import { CACHE_FOLDERS, isGitName, type Listed, type Scope, walk } from '../tree/walk.ts';
-import { isSecretName, LARGE_BYTES, mayBorrow } from './borrowing.ts';
+import { isSecret, LARGE_BYTES, mayBorrow } from './borrowing.ts';
 import { markTime } from './disk-clock.ts';
 import { objectsMount, writePrivateGit } from './private-git.ts';
 import { absolutePath, type Repository, readRepository, scopeOf } from './repository.ts';
@@ -113,9 +113,9 @@ async function layOut(copy: WorkingCopy): Promise<Plan> {
   const guarded = [...scope.absent, ...(suite === undefined ? [] : [suite])];
   const plan: Plan = { toCopy: [], toHash: [] };
 
-  function isWithheld({ path, type }: Listed): boolean {
+  function isWithheld({ path, type, ignored }: Listed): boolean {
     if (type === 'special' || path === suite || withheld.has(parentOf(path))) return true;
-    if (!isSecretName(nameOf(path)) || scope.tracked.has(path)) return false;
+    if (!isSecret({ path, ignored }) || scope.tracked.has(path)) return false;
     const isVirtualEnvironment = type === 'folder' && existsSync(locate(workspace, `${path}/pyvenv.cfg`));
     return !isVirtualEnvironment && !released.some((named) => isWithin(path, named) || isWithin(named, path));
   }
