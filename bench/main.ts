@@ -17,12 +17,20 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   start: () => import('./rows/start.ts'),
 };
 
+/** These take minutes and gigabytes, so they run only when named. */
+const LONG_AREAS: typeof AREAS = {
+  'scale-runs': () => import('./rows/scale-runs.ts'),
+  'scale-home': () => import('./rows/scale-home.ts'),
+};
+const ALL_AREAS = { ...AREAS, ...LONG_AREAS };
+
 const words = process.argv.slice(2);
 if (words[0] === '--area') await runArea(words[1]!);
-else runAreas(Object.keys(AREAS).filter((area) => words.length === 0 || words.some((word) => area.includes(word))));
+else if (words.length === 0) runAreas(Object.keys(AREAS));
+else runAreas(Object.keys(ALL_AREAS).filter((area) => words.some((word) => area.includes(word))));
 
 function runAreas(areas: string[]): void {
-  if (areas.length === 0) throw new Error(`The areas are ${Object.keys(AREAS).join(', ')}.`);
+  if (areas.length === 0) throw new Error(`The areas are ${Object.keys(ALL_AREAS).join(', ')}.`);
   console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
   for (const area of areas) {
     const { status } = spawnSync(process.execPath, [process.argv[1]!, '--area', area], { stdio: 'inherit' });
@@ -31,7 +39,7 @@ function runAreas(areas: string[]): void {
 }
 
 async function runArea(area: string): Promise<void> {
-  const { default: rows } = await AREAS[area]!();
+  const { default: rows } = await ALL_AREAS[area]!();
   const v_ms = await measureV();
   const folder = mkdtempSync(join(tmpdir(), 'vacant-bench-'));
   const vacant = fileURLToPath(new URL('../../bin/vacant.js', import.meta.url));
