@@ -1,15 +1,14 @@
-import { readFileSync } from 'node:fs';
 import type { Checkpoint } from '../log/checkpoint.ts';
 import { VacantError } from '../log/vacant-error.ts';
-import { fileError } from './file-error.ts';
+import { MIB, readLimited } from './read-limited.ts';
 
 /** From any JSON object with `origin`, `blocks` and `root`, such as a saved report of `vacant verify`. */
 export function readCheckpoint(path: string): Checkpoint {
   let saved: Partial<Checkpoint> | null = null;
   try {
-    saved = JSON.parse(new TextDecoder().decode(readFileSync(path)));
+    saved = JSON.parse(new TextDecoder().decode(readLimited(path, MIB)));
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw fileError(error, 'read', path);
+    if (!(error instanceof SyntaxError)) throw error;
   }
   const { origin, blocks = 0, root } = saved ?? {};
   if (typeof origin === 'string' && typeof root === 'string' && Number.isSafeInteger(blocks) && blocks > 0) {

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { ProfileSpec } from '../../engine/digest.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { HaloSpec } from '../../net/actions/lifecycle.ts';
-import { fileError } from '../../store/file-error.ts';
+import { MIB, readLimited } from '../../store/read-limited.ts';
 import { flag, type Values } from '../command.ts';
 
 const names = { repeated: true, placeholder: 'NAME' } as const;
@@ -53,17 +52,16 @@ function listOf(given: readonly string[]): string[] | undefined {
   return [...new Set(given.flatMap((list) => list.split(',').map((name) => name.trim())))].filter(Boolean);
 }
 
+const MAX_PROMPT_BYTES = 4 * MIB;
+
 function promptOf({ prompt, promptFile }: Values<typeof profileParams>): string | undefined {
   if (promptFile === undefined) return prompt;
   if (prompt !== undefined) throw new VacantError('two_prompts', 'Give --prompt or --prompt-file, not both.', 'usage');
-  try {
-    // Lineage compares prompts by digest, so an editor's line endings must not make one look changed.
-    const text = utf8Text(readFileSync(promptFile), promptFile).replace(/\r\n?/g, '\n').trimEnd();
-    if (text === '') throw new VacantError('empty_prompt', `${promptFile} is empty.`, 'usage');
-    return text;
-  } catch (error) {
-    throw fileError(error, 'read', promptFile);
-  }
+  const saved = utf8Text(readLimited(promptFile, MAX_PROMPT_BYTES), promptFile);
+  // Lineage compares prompts by digest, so an editor's line endings must not make one look changed.
+  const text = saved.replace(/\r\n?/g, '\n').trimEnd();
+  if (text === '') throw new VacantError('empty_prompt', `${promptFile} is empty.`, 'usage');
+  return text;
 }
 
 export function utf8Text(bytes: Uint8Array, source: string): string {

@@ -1,13 +1,13 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { CheckResult, GateOpened } from '../../engine/gate-events.ts';
 import { checkRefusal } from '../../engine/rules/gate-verdict.ts';
 import { isDidKey } from '../../log/did-key.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { Environment } from '../../net/proxy/providers.ts';
-import { fileError } from '../../store/file-error.ts';
 import { findIdentity, OPERATOR } from '../../store/home.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
+import { readLimited } from '../../store/read-limited.ts';
 import { verifyWithRules } from '../../store/verify-with-rules.ts';
 import { runCheck } from '../check/run-check.ts';
 import type { FenceKind } from '../fence/fence.ts';
@@ -46,18 +46,13 @@ export interface ReceiptReport extends Partial<Omit<Predicate, 'events'>> {
   rerun?: CheckResult;
 }
 
-function readLimited(path: string): string {
-  try {
-    if (statSync(path).size <= MAX_RECEIPT_BYTES) return readFileSync(path, 'utf8');
-  } catch (error) {
-    throw fileError(error, 'read', path);
-  }
-  throw new VacantError('too_large', `${path} is over ${MAX_RECEIPT_BYTES / 2 ** 20} MiB, so it is no receipt or key.`);
+function readText(path: string): string {
+  return readLimited(path, MAX_RECEIPT_BYTES).toString();
 }
 
 function trustedKeys({ home, keys }: ReceiptOptions): string[] {
   const given = keys.map((key) => {
-    const id = isDidKey(key) ? key : existsSync(key) ? parsePublicKey(readLimited(key)) : undefined;
+    const id = isDidKey(key) ? key : existsSync(key) ? parsePublicKey(readText(key)) : undefined;
     if (id !== undefined) return id;
     throw new VacantError(
       'bad_key',
@@ -70,7 +65,7 @@ function trustedKeys({ home, keys }: ReceiptOptions): string[] {
 }
 
 export async function verifyReceiptFile(path: string, options: ReceiptOptions): Promise<ReceiptReport> {
-  const opened = verifyReceipt(readLimited(path), trustedKeys(options), fastestCrypto());
+  const opened = verifyReceipt(readText(path), trustedKeys(options), fastestCrypto());
   const checked: ReceiptReport['checked'] = { signature: opened.ok, log: null, workspace: null, rerun: null };
   if (!opened.ok) return { ok: false, problem: opened.problem, checked };
   const { predicate } = opened.statement;

@@ -1,8 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import Papa from 'papaparse';
 import { VacantError } from '../../log/vacant-error.ts';
-import { fileError } from '../../store/file-error.ts';
+import { readLimited } from '../../store/read-limited.ts';
 import { findLayout, isFilled, type Layout, tidyCells } from './table-layout.ts';
 import { type DecimalMark, decimalMarkOf, looksNumeric, readNumber } from './table-number.ts';
 
@@ -19,15 +18,7 @@ export function foldHeading(heading: string): string {
 
 /** Reads a table as people save it. `headings` are names that its header may have, which tell it from a title. */
 export function readTable(path: string, headings: Iterable<string>): UserTable {
-  let bytes: Uint8Array;
-  try {
-    if (statSync(path).size > MAX_TABLE_BYTES) {
-      throw new VacantError('table_too_large', `${path} is over the limit of ${MAX_TABLE_BYTES / 1e6} MB.`, 'usage');
-    }
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw fileError(error, 'read', path);
-  }
+  const bytes = readLimited(path, MAX_TABLE_BYTES);
   return new UserTable(path, legacyHookDecode(bytes).replace(/\r\n?/g, '\n'), headings);
 }
 
