@@ -46,12 +46,12 @@ export class Referee {
   /** How many entries have been applied. */
   position = 0;
 
-  constructor({ params = {}, anchors = [], imported, owner }: RefereeOptions = {}) {
-    this.state = stateUnder(rulesIn(params), owner ?? null, imported);
-    this.state.vacants = new VacantMap();
+  /** With a `leader`, it shares that one's state and measurements, and must be given no entries of its own. */
+  constructor({ params = {}, anchors = [], imported, owner }: RefereeOptions = {}, leader?: Referee) {
+    this.state = leader?.state ?? { ...stateUnder(rulesIn(params), owner ?? null, imported), vacants: new VacantMap() };
     this.params = scoringIn(params);
-    this.conduct = new ConductBook(this.state, this.params, new Set(anchors));
-    this.signals = new Signals(this.conduct, this.params, this.state.rules);
+    this.conduct = leader?.conduct ?? new ConductBook(this.state, this.params, new Set(anchors));
+    this.signals = leader?.signals ?? new Signals(this.conduct, this.params, this.state.rules);
     this.readings = {
       timingSignal: (a, b) => rounded(this.signals.timing(this.indexOf(a), this.indexOf(b))),
       styleSignal: (a, b) => rounded(this.signals.sameStylo(this.indexOf(a), this.indexOf(b))),

@@ -124,3 +124,26 @@ export const SCORING_PARAMS = {
 };
 
 export type ScoringParams = ValuesOf<typeof SCORING_PARAMS>;
+
+const MEASURING = [
+  'imported_rating_contrast',
+  'self_score_penalty',
+  'timing_correlation_start',
+  'timing_min_beats',
+  'same_substrate_signal',
+  'style_min_responses',
+  'style_apart_distance',
+  'style_noise_margin',
+  'drift_epoch_responses',
+  'drift_threshold',
+  'drift_steepness',
+  'drift_discount_floor',
+] as const;
+
+/** All that conduct, signals and evidence may read. The rules consult these measurements, so they can shape events. */
+export type MeasuringParams = Pick<ScoringParams, (typeof MEASURING)[number]>;
+
+/** The parameters that only weigh what has been measured. */
+export const WEIGHING_NAMES: ReadonlySet<string> = new Set(
+  ['mechanism', ...Object.keys(SCORING_PARAMS)].filter((name) => !MEASURING.some((measuring) => measuring === name)),
+);

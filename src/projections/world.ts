@@ -13,6 +13,7 @@ import { Evidence, type Testimony } from './reputation/evidence.ts';
 import { Directory } from './routing/directory.ts';
 import { RunningScores } from './routing/running-scores.ts';
 import { Traffic } from './routing/traffic.ts';
+import type { MeasuringParams } from './scoring-params.ts';
 
 export interface WorldOptions extends RefereeOptions {
   mechanism?: Mechanism;
@@ -26,7 +27,7 @@ const UNKNOWN_SUBSTRATE = 'unknown';
 /** The rules and every projection, fed by one log. */
 export class World extends Referee {
   readonly mechanism: Mechanism;
-  readonly evidence = new Evidence();
+  readonly evidence: Evidence;
   readonly directory = new Directory();
   readonly running = new RunningScores(() => this.weighAfresh());
   readonly traffic: Traffic;
@@ -37,13 +38,21 @@ export class World extends Referee {
   private readonly logbookLengths: number[] = [];
   private readonly dimensions: DimensionParams;
   private readonly onEvent: WorldOptions['onEvent'];
+  private readonly measuring: MeasuringParams = this.params;
+  private readonly followers: World[] = [];
   private latest: { position: number; assessment: Assessment } | null = null;
 
-  constructor(options: WorldOptions = {}) {
-    super(options);
+  /**
+   * A world with a `leader` weighs the leader's log in its own way, without applying any entry a second time. It must
+   * join before the first entry, and differ only in the parameters of `WEIGHING_NAMES`.
+   */
+  constructor(options: WorldOptions = {}, leader?: World) {
+    super(options, leader);
+    leader?.followers.push(this);
+    this.evidence = leader?.evidence ?? new Evidence();
     this.mechanism = options.mechanism ?? anchored;
     this.traffic = new Traffic(this.params);
-    this.custody = new Custody(this.state.rules);
+    this.custody = leader?.custody ?? new Custody(this.state.rules);
     this.dimensions = dimensionParams(this.params);
     this.onEvent = options.onEvent;
   }
@@ -77,14 +86,10 @@ export class World extends Referee {
     const { logbookLengths } = this;
     while (logbookLengths.length <= author.index) logbookLengths.push(0);
     if (logbookLengths[author.index]!++ !== event.seq && !author.foreign) this.chainsOk = false;
-    switch (event.type) {
+    const { type } = event;
+    switch (type) {
       case 'heartbeat':
         if (author.sunkAt !== null) this.custody.observeHeartbeat(author, at);
-        break;
-      case 'call.requested':
-        break;
-      case 'call.answered':
-        this.observeAnswer(author, event);
         break;
       case 'review.given':
       case 'adoption.reported':
@@ -94,6 +99,33 @@ export class World extends Referee {
       case 'rating.imported':
         this.observeRating(author, event);
         break;
+    }
+    this.score(type, event, author);
+    for (const follower of this.followers) {
+      follower.now = this.now;
+      follower.position = this.position;
+      follower.reviews = this.reviews;
+      follower.chainsOk = this.chainsOk;
+      follower.score(type, event, author);
+    }
+  }
+
+  /** The part of an event's effect that depends on how evidence is weighed. */
+  private score(type: VacantEvent['type'], event: VacantEvent, author: Vacant): void {
+    switch (type) {
+      case 'heartbeat':
+      case 'call.requested':
+        break;
+      case 'call.answered':
+        this.observeAnswer(author, event as CallAnswered);
+        break;
+      case 'review.given':
+      case 'adoption.reported':
+      case 'attestation.given': {
+        const { count, pair, pairs } = this.evidence;
+        this.running.countRow(count - 1, pairs.target[pair[count - 1]!]!);
+        break;
+      }
       case 'halo.published':
       case 'halo.withdrawn':
       case 'vacant.hibernated':
@@ -125,7 +157,7 @@ export class World extends Referee {
     const seat = conduct.seatOf(conduct.find(subject)!, UNKNOWN_SUBSTRATE);
     this.reviews++;
     const testimony: Testimony = { reviewer: rater.index, seat, byCaller: false, at, position };
-    this.evidence.addRating(testimony, score, this.params.imported_rating_contrast);
+    this.evidence.addRating(testimony, score, this.measuring.imported_rating_contrast);
   }
 
   private observeEvidence(
@@ -139,13 +171,13 @@ export class World extends Referee {
     const answer = isVouch ? undefined : findBySeq(subject.vacant.answers, event.answer.seq);
     const seat = conduct.seatOf(subject, answer?.substrate ?? subject.currentSeat?.substrate ?? UNKNOWN_SUBSTRATE);
     const testimony: Testimony = { reviewer: author.index, seat, byCaller: answer?.caller === author.id, at, position };
-    let row: number;
     if (event.type === 'review.given') {
       this.reviews++;
-      row = evidence.addReview(testimony, event, answer!.selfScore, this.params.self_score_penalty);
+      evidence.addReview(testimony, event, answer!.selfScore, this.measuring.self_score_penalty);
+    } else if (isVouch) {
+      evidence.addAttestation(testimony);
     } else {
-      row = isVouch ? evidence.addAttestation(testimony) : evidence.addAdoption(testimony, event.adopted);
+      evidence.addAdoption(testimony, event.adopted);
     }
-    this.running.countRow(row, seat.vacant);
   }
 }

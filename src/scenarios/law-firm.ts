@@ -46,6 +46,7 @@ export const lawFirm = defineScenario({
   summary: 'A composite answers a client by delegating to two closed children',
   seed: 42,
   params: PARAMS,
+  blind: true,
   real_model_metrics: [
     'n_calls',
     'n_sub_calls',

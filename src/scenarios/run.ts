@@ -24,24 +24,28 @@ export interface Run {
   anchors: VacantId[];
   duration_ms: number;
   script: Script;
+  /** Before the script begins: scores the same events under another plan, which differs only in weighing. */
+  follow(plan: Plan): Pick<Run, 'world' | 'meter'>;
 }
 
-export function prepareRun({ scenario, seed, params, mechanism }: Plan, { identify, onEvent }: RunHooks): Run {
+export function prepareRun(plan: Plan, { identify, onEvent }: RunHooks): Run {
+  const { scenario, seed, params } = plan;
   const streams = createStreams(seed);
   const cast = scenario.cast(params, streams);
   const anchors = cast.anchors.toSorted(compareText).map(identify);
-  const world: World = new World({
-    params,
-    anchors,
-    mechanism,
-    onEvent(event, author) {
-      meter.onEvent?.(event, author);
-      onEvent?.(event, author);
-    },
-  });
   const model = params.real_model as string | undefined;
-  const fullMeter = scenario.meter(world, cast.truth, params);
-  const meter = model === undefined ? fullMeter : meterOnModel(fullMeter, scenario);
+
+  function watch({ params, mechanism }: Plan, leader?: World): Pick<Run, 'world' | 'meter'> {
+    const hear = (event: VacantEvent, author: Vacant): void => {
+      meter.onEvent?.(event, author);
+      if (leader === undefined) onEvent?.(event, author);
+    };
+    const world = new World({ params, anchors, mechanism, onEvent: hear }, leader);
+    const fullMeter = scenario.meter(world, cast.truth, params);
+    const meter = model === undefined ? fullMeter : meterOnModel(fullMeter, scenario);
+    return { world, meter };
+  }
+  const { world, meter } = watch(plan);
   const stage = new Stage({
     rules: world.state.rules,
     streams,
@@ -57,7 +61,15 @@ export function prepareRun({ scenario, seed, params, mechanism }: Plan, { identi
     yield* scenario.play({ stage, world, params, truth: cast.truth, streams });
     stage.advanceTo(cast.duration_ms);
   }
-  return { world, stage, meter, anchors, duration_ms: cast.duration_ms, script: script() };
+  return {
+    world,
+    stage,
+    meter,
+    anchors,
+    duration_ms: cast.duration_ms,
+    script: script(),
+    follow: (other) => watch(other, world),
+  };
 }
 
 function foundCast(stage: Stage, { founders }: Cast<unknown>): void {

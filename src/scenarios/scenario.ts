@@ -81,6 +81,11 @@ export interface Scenario<Table extends ParamTable = ParamTable, Truth = unknown
   defaults?: Settings;
   /** Those of its metrics that still mean something when a real model answers. Without this it takes no such model. */
   real_model_metrics?: readonly string[];
+  /**
+   * Says that `play` never looks at `world`, that neither it nor `cast` reads a parameter of weighing, and that `meter`
+   * leaves the truth as it is. A sweep then plays a seed once for all cells that differ only in weighing.
+   */
+  blind?: boolean;
   /** A replay calls this again to recover the truth, so it may depend on nothing else. */
   cast(params: RunParams<Table>, streams: Streams): Cast<Truth>;
   /** Issues commands. It never writes a result. */

@@ -49,7 +49,7 @@ export async function serveQueue({ queue, workers, load, onNote }: QueueWorkerOp
       throw new VacantError('source_mismatch', `${problem}. Restart the worker with --load FILE.`);
     }
     const result = await runner.run(job);
-    runs += result.runs.length;
+    runs += result.runs.length * job.cells.length;
     return result;
   }
 

@@ -4,12 +4,13 @@ import type { ParamTable, Settings } from '../../engine/params.ts';
 import { canonicalJson } from '../../log/canonical-json.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { Mechanism } from '../../projections/mechanisms/mechanism.ts';
-import { originOf, type Plan, paramTable, planRun, sourcesOf } from '../../scenarios/plan.ts';
+import { originOf, type Plan, paramTable, planRun } from '../../scenarios/plan.ts';
 import type { Scenario } from '../../scenarios/scenario.ts';
 import { OwnCode } from '../own-code/own-code.ts';
-import { type Runner, runBatch } from './batch.ts';
+import { backlogsOf, type CellWork } from './backlogs.ts';
+import { batchPlayer, type Runner } from './batch.ts';
 import { buildDigest } from './build-digest.ts';
-import { type Backlog, dispatch } from './dispatch.ts';
+import { dispatch } from './dispatch.ts';
 import { checkRuns } from './grid.ts';
 import type { SweepResult } from './result.ts';
 import { type CachedRun, RunCache } from './run-cache.ts';
@@ -24,7 +25,7 @@ export interface LabOptions {
   load?: readonly string[];
   /** An object cannot cross to a thread, so with these, or a scenario given as one, the calling thread does all. */
   mechanisms?: readonly Mechanism[];
-  /** Threads. One a core by default. */
+  /** Threads. By default one a core, or a single one for work that is too short to repay more. */
   workers?: number;
   /** A `redis://` address, where `vacant worker` processes take the runs instead. */
   queue?: string;
@@ -123,7 +124,7 @@ export class Lab {
     const total = cells.length * seeds.count;
     let done = 0;
 
-    const backlogs = cells.map((set, index): Backlog => {
+    const work = cells.map((set, index): CellWork => {
       const plan = this.plan(set);
       const key = originOf(plan);
       const missing = new Set(Array.from({ length: seeds.count }, (_, place) => seeds.first + place));
@@ -136,12 +137,10 @@ export class Lab {
       this.#refreshed.add(key);
       for (const run of cache?.read(key) ?? []) record(run);
       return {
-        scenario: this.scenario.name,
         set,
+        plan,
         seeds: [...missing],
-        sources: Object.values(sourcesOf(plan.scenario, plan.mechanism)),
-        accept: (played, runs) => {
-          const finished = played.map((seed, place): CachedRun => [seed, runs[place]!]);
+        accept: (finished) => {
           cache?.add(key, finished);
           for (const run of finished) record(run);
           this.tally.played += finished.length;
@@ -152,7 +151,7 @@ export class Lab {
     this.tally.reused += done;
     if (done < total) {
       this.#runner ??= this.#openRunner();
-      await dispatch(backlogs, await this.#runner, signal);
+      await dispatch(backlogsOf(work), await this.#runner, signal);
     }
     return samples;
   }
@@ -162,10 +161,10 @@ export class Lab {
     if (queue !== undefined)
       return (await import('../queue/queue-runner.ts')).openQueueRunner(queue, this.#build, onNote);
     if (!this.#inline) return openThreadRunner(this.own.sources, this.#build, workers);
-    const definitions = { scenarios: [this.scenario], mechanisms: this.mechanisms };
+    const play = batchPlayer({ scenarios: [this.scenario], mechanisms: this.mechanisms });
     return {
       capacity: 1,
-      run: (batch) => setImmediate().then(() => runBatch(batch, definitions)),
+      run: (batch) => setImmediate().then(() => play(batch)),
       close: async () => {},
     };
   }

@@ -1,7 +1,7 @@
 import { workerData } from 'node:worker_threads';
 import type { Source } from '../own-code/compile-source.ts';
 import { OwnCode } from '../own-code/own-code.ts';
-import { type Batch, type BatchResult, runBatch } from './batch.ts';
+import { batchPlayer } from './batch.ts';
 import { buildDigest } from './build-digest.ts';
 
 // Tinypool does not notice a thread that leaves by itself, and would wait for its batch for ever.
@@ -17,4 +17,4 @@ const [, { sources, build }] = workerData as [unknown, { sources: Source[]; buil
 if (buildDigest() !== build) throw new Error('Vacant was upgraded or rebuilt while it ran. Start it again');
 const own = await OwnCode.from(sources);
 
-export default (batch: Batch): BatchResult => runBatch(batch, own);
+export default batchPlayer(own);

@@ -1,4 +1,5 @@
 import { DAY_MS } from '../../engine/time.ts';
+import { floats, integers } from '../reputation/columns.ts';
 import type { ScoringParams } from '../scoring-params.ts';
 import type { Aspect } from './aspects.ts';
 import type { Basis } from './mechanism.ts';
@@ -20,8 +21,8 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, {
   const vacants = isAnchor.length;
   const { reviewer, target } = evidence.pairs;
   // The anchors' rows on each target, as a chain from the latest back.
-  const latest = new Int32Array(vacants).fill(-1);
-  const earlier = new Int32Array(evidence.count);
+  const latest = integers(vacants).fill(-1);
+  const earlier = integers(evidence.count);
   for (let row = 0; row < evidence.count; row++) {
     const pair = evidence.pair[row]!;
     if (isAnchor[reviewer[pair]!] === 0 || Number.isNaN(evidence.meanScore[row]!)) continue;
@@ -31,10 +32,10 @@ export function anchorViews({ evidence, params }: Basis, isAnchor: Uint8Array, {
 
   const views: AnchorViews = {
     count: new Uint8Array(vacants),
-    mean: new Float64Array(vacants),
-    variance: new Float64Array(vacants),
-    lastAt: new Float64Array(vacants),
-    fellAt: new Float64Array(vacants).fill(Number.NEGATIVE_INFINITY),
+    mean: floats(vacants),
+    variance: floats(vacants),
+    lastAt: floats(vacants),
+    fellAt: floats(vacants).fill(Number.NEGATIVE_INFINITY),
   };
   const recent = new RecentScores(params);
   for (let vacant = 0; vacant < vacants; vacant++) {
@@ -64,9 +65,9 @@ const LEAST_AFTER_CHANGE = 2;
 class RecentScores {
   count = 0;
   private readonly params: ScoringParams;
-  private readonly sums = new Float64Array(SEARCHED_REVIEWS + 1);
-  private readonly squares = new Float64Array(SEARCHED_REVIEWS + 1);
-  private readonly times = new Float64Array(SEARCHED_REVIEWS);
+  private readonly sums = floats(SEARCHED_REVIEWS + 1);
+  private readonly squares = floats(SEARCHED_REVIEWS + 1);
+  private readonly times = floats(SEARCHED_REVIEWS);
 
   constructor(params: ScoringParams) {
     this.params = params;

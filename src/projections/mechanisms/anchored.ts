@@ -1,4 +1,5 @@
 import { clip01 } from '../../engine/maths.ts';
+import { floats } from '../reputation/columns.ts';
 import { SOURCES, sourceWeights } from '../reputation/evidence.ts';
 import { compareWithAnchors, widestGaps } from './dissent.ts';
 import { type Basis, discountFor, type Mechanism, type Weighing } from './mechanism.ts';
@@ -119,7 +120,7 @@ class AnchoredWeighing implements Weighing {
   private discountPairs(): Float64Array {
     const { evidence, signals, params } = this.basis;
     const { count, reviewer, target } = evidence.pairs;
-    const discounts = new Float64Array(count).fill(1);
+    const discounts = floats(count).fill(1);
     for (let pair = 0; pair < count; pair++) {
       if (this.isAnchor[reviewer[pair]!] === 1) continue;
       const strongest = Math.max(this.dissentOf(pair), signals.strongest(reviewer[pair]!, target[pair]!));
@@ -130,7 +131,7 @@ class AnchoredWeighing implements Weighing {
 
   private shareOut(): Float64Array {
     const { count, reviewer } = this.basis.evidence.pairs;
-    const shares = new Float64Array(count);
+    const shares = floats(count);
     for (let pair = 0; pair < count; pair++) {
       shares[pair] = this.discounts[pair]! * this.saturationOf(pair) * this.voiceOf(reviewer[pair]!);
     }
@@ -140,7 +141,7 @@ class AnchoredWeighing implements Weighing {
   private earnVoices(): Float64Array {
     const { evidence, params } = this.basis;
     const { pairs } = evidence;
-    const strengths = new Float64Array(pairs.count);
+    const strengths = floats(pairs.count);
     // Only identities that an anchor has favoured raise the budget: those cost real work.
     const favoured = new Uint8Array(this.isAnchor.length);
     for (let pair = 0; pair < pairs.count; pair++) {

@@ -1,3 +1,4 @@
+import { floats, integers } from '../reputation/columns.ts';
 import { DIMENSION_COUNT, DIMENSIONS } from '../reputation/dimensions.ts';
 import type { Evidence } from '../reputation/evidence.ts';
 
@@ -24,8 +25,8 @@ export function aspectsOf(evidence: Evidence): Aspect[] {
     return [{ dimension: 0, scoreOf: (row) => meanScore[row]!, reviews: pairs.reviews, scoreSum: pairs.scoreSum }];
   }
   return Array.from({ length: HONESTY + 1 }, (_, dimension) => {
-    const reviews = new Int32Array(pairs.count);
-    const scoreSum = new Float64Array(pairs.count);
+    const reviews = integers(pairs.count);
+    const scoreSum = floats(pairs.count);
     for (let row = 0; row < evidence.count; row++) {
       const score = scores[row * DIMENSION_COUNT + dimension]!;
       if (Number.isNaN(score + meanScore[row]!)) continue;

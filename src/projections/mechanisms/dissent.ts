@@ -1,4 +1,5 @@
 import { DAY_MS } from '../../engine/time.ts';
+import { floats } from '../reputation/columns.ts';
 import { type AnchorViews, anchorViews } from './anchor-views.ts';
 import { type Aspect, aspectsOf } from './aspects.ts';
 import type { Basis } from './mechanism.ts';
@@ -49,7 +50,7 @@ function gapsOf(basis: Basis, isAnchor: Uint8Array, { reviews, scoreSum }: Aspec
   const praiseMemoryMs = params.anchor_praise_memory_days * DAY_MS;
   const noiseVariance = params.review_noise * params.review_noise;
   const biasVariance = params.reviewer_bias * params.reviewer_bias;
-  const gaps = new Float64Array(pairs.count).fill(Number.NaN);
+  const gaps = floats(pairs.count).fill(Number.NaN);
   for (let pair = 0; pair < pairs.count; pair++) {
     const target = pairs.target[pair]!;
     if (views.count[target] === 0 || isAnchor[pairs.reviewer[pair]!] === 1) continue;

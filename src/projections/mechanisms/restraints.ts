@@ -1,3 +1,4 @@
+import { floats } from '../reputation/columns.ts';
 import type { Comparison } from './dissent.ts';
 import type { Basis } from './mechanism.ts';
 
@@ -16,14 +17,14 @@ export function capDissenters(
 ): Float64Array {
   const { target, reviews } = evidence.pairs;
   const { dissent_cap: cap, dissent_cap_start: start } = params;
-  const totals = new Float64Array(2 * conduct.records.length);
+  const totals = floats(2 * conduct.records.length);
   const dissenters: number[] = [];
   for (let pair = 0; pair < gaps.length; pair++) {
     if (!(Math.abs(gaps[pair]!) > start)) continue;
     totals[sideOf(target[pair]!, gaps[pair]!)]! += reviews[pair]! * shares[pair]!;
     dissenters.push(pair);
   }
-  const caps = new Float64Array(gaps.length).fill(1);
+  const caps = floats(gaps.length).fill(1);
   for (const pair of dissenters) {
     caps[pair] = Math.min(1, cap / totals[sideOf(target[pair]!, gaps[pair]!)]!);
     shares[pair]! *= caps[pair]!;
@@ -34,7 +35,7 @@ export function capDissenters(
 /** By pair: the factor by which its side pulls the mean no further from the anchors' view than that view's error. */
 export function tetherCrowds(basis: Basis, comparisons: Comparison[], shares: Float64Array): Float64Array {
   const { target } = basis.evidence.pairs;
-  const tethers = new Float64Array(shares.length).fill(1);
+  const tethers = floats(shares.length).fill(1);
   // A pair that is scaled back on one aspect may have been the counterweight on another, so go round once for each.
   for (let round = 0; round < comparisons.length; round++) {
     for (const comparison of comparisons) {
@@ -62,8 +63,8 @@ function sideFactors(
 ): Float64Array {
   const { dimension, reviews, scoreSum, views, gaps } = comparison;
   const { target } = evidence.pairs;
-  const weights = new Float64Array(2 * views.count.length);
-  const pulls = new Float64Array(weights.length);
+  const weights = floats(2 * views.count.length);
+  const pulls = floats(weights.length);
   for (let pair = 0; pair < gaps.length; pair++) {
     if (Number.isNaN(gaps[pair]!)) continue;
     const side = sideOf(target[pair]!, gaps[pair]!);
@@ -74,7 +75,7 @@ function sideFactors(
   const priorTotal = dimensions.priorAlpha[dimension]! + dimensions.priorBeta[dimension]!;
   const priorMean = dimensions.priorAlpha[dimension]! / priorTotal;
   const priorReviews = priorTotal / Math.max(params.caller_review_weight, Number.EPSILON);
-  const factors = new Float64Array(weights.length).fill(1);
+  const factors = floats(weights.length).fill(1);
   for (let side = 0; side < factors.length; side++) {
     if (weights[side] === 0) continue;
     const reach = params.tether * Math.sqrt(views.variance[side >> 1]!);

@@ -1,3 +1,4 @@
+import { floats, integers } from '../reputation/columns.ts';
 import type { Pairs } from '../reputation/pairs.ts';
 
 /** The flow is followed until no more than this share of trust is still moving. */
@@ -9,10 +10,10 @@ const TOLERANCE = 1e-3;
  */
 export function trustFlow(pairs: Pairs, strengths: Float64Array, isAnchor: Uint8Array, restart: number): Float64Array {
   const vacants = isAnchor.length;
-  const outgoing = new Float64Array(vacants);
-  const from = new Int32Array(strengths.length);
-  const to = new Int32Array(strengths.length);
-  const shares = new Float64Array(strengths.length);
+  const outgoing = floats(vacants);
+  const from = integers(strengths.length);
+  const to = integers(strengths.length);
+  const shares = floats(strengths.length);
   let links = 0;
   for (let pair = 0; pair < strengths.length; pair++) {
     if (!(strengths[pair]! > 0)) continue;
@@ -24,13 +25,18 @@ export function trustFlow(pairs: Pairs, strengths: Float64Array, isAnchor: Uint8
   for (let link = 0; link < links; link++) shares[link]! *= (1 - restart) / outgoing[from[link]!]!;
 
   // The visits of one walk from the anchors to its restart, step by step; all walks are alike.
-  const trust = Float64Array.from(isAnchor);
-  let moving = trust.slice();
-  let arriving = new Float64Array(vacants);
+  const trust = floats(vacants);
+  const moving = floats(vacants);
+  trust.set(isAnchor);
+  moving.set(isAnchor);
+  const arriving = floats(vacants);
   for (let left = 1 - restart; left > TOLERANCE; left *= 1 - restart) {
     for (let link = 0; link < links; link++) arriving[to[link]!]! += moving[from[link]!]! * shares[link]!;
-    for (let vacant = 0; vacant < vacants; vacant++) trust[vacant]! += arriving[vacant]!;
-    [moving, arriving] = [arriving, moving.fill(0)];
+    for (let vacant = 0; vacant < vacants; vacant++) {
+      trust[vacant]! += arriving[vacant]!;
+      moving[vacant] = arriving[vacant]!;
+      arriving[vacant] = 0;
+    }
   }
   let total = 0;
   for (let vacant = 0; vacant < vacants; vacant++) total += trust[vacant]!;

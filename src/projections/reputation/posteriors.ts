@@ -1,6 +1,6 @@
 import type { Basis } from '../mechanisms/mechanism.ts';
 import type { Seat } from '../signals/conduct.ts';
-import { widened } from './columns.ts';
+import { floats, widened } from './columns.ts';
 import { Decay } from './decay.ts';
 import { DIMENSION_COUNT } from './dimensions.ts';
 
@@ -20,7 +20,7 @@ export class Posteriors {
     this.basis = basis;
     this.weightOf = weightOf;
     this.decay = new Decay(basis.dimensions.halfLifeDays);
-    this.sums = new Float64Array(basis.conduct.seats.length * SEAT_CELLS);
+    this.sums = floats(basis.conduct.seats.length * SEAT_CELLS);
     for (let row = 0; row < basis.evidence.count; row++) this.accumulate(this.sums, row, weightOf(row));
     this.applyDrift();
   }
@@ -91,7 +91,7 @@ export class Posteriors {
     const { evidence, conduct } = this.basis;
     const drifted = conduct.seats.filter((seat) => seat.drift !== null && seat.drift.discount < 1);
     if (drifted.length === 0) return;
-    const after = new Float64Array(this.sums.length);
+    const after = floats(this.sums.length);
     for (let row = 0; row < evidence.count; row++)
       this.accumulate(after, row, this.weightOf(row) * this.driftSince(row));
     for (const seat of drifted) {

@@ -1,5 +1,6 @@
 import type { Vacant } from '../../engine/state.ts';
 import type { Assessment, ScoreQuery } from '../reputation/assessment.ts';
+import { floats } from '../reputation/columns.ts';
 
 const LEAST_EPOCH_ROWS = 16;
 
@@ -12,7 +13,7 @@ export class RunningScores {
   private assessment: Assessment | null = null;
   private epochEndRow = 0;
   /** By vacant index; NaN where it must be worked out again. */
-  private ucbs = new Float64Array(0);
+  private ucbs = floats(0);
 
   constructor(assess: () => Assessment) {
     this.assess = assess;
@@ -44,7 +45,7 @@ export class RunningScores {
     const { evidence, conduct, params } = assessment.basis;
     const size = evidence.count + conduct.records.length;
     this.epochEndRow = evidence.count + Math.max(LEAST_EPOCH_ROWS, params.epoch_growth * size);
-    this.ucbs = new Float64Array(conduct.records.length).fill(Number.NaN);
+    this.ucbs = floats(conduct.records.length).fill(Number.NaN);
     this.assessment = assessment;
     return assessment;
   }

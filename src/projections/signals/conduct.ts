@@ -3,7 +3,7 @@ import { findBySeq } from '../../engine/rules/by-seq.ts';
 import { isAwake } from '../../engine/rules/lifecycle.ts';
 import type { State, Vacant } from '../../engine/state.ts';
 import { SECOND_MS } from '../../engine/time.ts';
-import type { ScoringParams } from '../scoring-params.ts';
+import type { MeasuringParams } from '../scoring-params.ts';
 import { DriftTrack } from '../style/drift.ts';
 import { StyleMoments } from '../style/moments.ts';
 import { modelFamily } from './model-family.ts';
@@ -41,13 +41,13 @@ export class ConductBook {
   readonly records: Conduct[] = [];
   readonly seats: Seat[] = [];
   private readonly state: State;
-  private readonly params: ScoringParams;
+  private readonly params: MeasuringParams;
   private readonly anchors: ReadonlySet<VacantId>;
   private readonly firstByController = new Map<string, Conduct>();
   private readonly familyOfSubstrate = new Map<string, number>();
   private readonly families = new Map<string, number>();
 
-  constructor(state: State, params: ScoringParams, anchors: ReadonlySet<VacantId>) {
+  constructor(state: State, params: MeasuringParams, anchors: ReadonlySet<VacantId>) {
     this.state = state;
     this.params = params;
     this.anchors = anchors;

@@ -1,17 +1,17 @@
 import { clip01 } from '../../engine/maths.ts';
 import type { RuleParams } from '../../engine/rule-params.ts';
 import { SECOND_MS } from '../../engine/time.ts';
-import type { ScoringParams } from '../scoring-params.ts';
+import type { MeasuringParams } from '../scoring-params.ts';
 import type { ConductBook } from './conduct.ts';
 import { jitterCorrelation } from './timing.ts';
 
 /** Signs that two vacants, given by index, are not independent. Each lies in [0, 1], or is `null` if not measured. */
 export class Signals {
   private readonly book: ConductBook;
-  private readonly params: ScoringParams;
+  private readonly params: MeasuringParams;
   private readonly intervalMs: number;
 
-  constructor(book: ConductBook, params: ScoringParams, rules: RuleParams) {
+  constructor(book: ConductBook, params: MeasuringParams, rules: RuleParams) {
     this.book = book;
     this.params = params;
     this.intervalMs = rules.heartbeat_seconds * SECOND_MS;

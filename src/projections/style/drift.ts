@@ -1,6 +1,6 @@
 import type { StyleVector } from '../../engine/events.ts';
 import { exp } from '../../engine/maths.ts';
-import type { ScoringParams } from '../scoring-params.ts';
+import type { MeasuringParams } from '../scoring-params.ts';
 import { StyleMoments } from './moments.ts';
 
 export interface DriftEpoch {
@@ -16,7 +16,7 @@ function sigmoid(x: number): number {
 }
 
 /** The share of earlier evidence that is left at this distance from the baseline: 1 at no distance. */
-export function driftDiscount(distance: number, params: ScoringParams): number {
+export function driftDiscount(distance: number, params: MeasuringParams): number {
   const { drift_threshold: threshold, drift_steepness: steepness, drift_discount_floor: floor } = params;
   return 1 - (1 - floor) * (1 - sigmoid(steepness * (threshold - distance)) / sigmoid(steepness * threshold));
 }
@@ -30,7 +30,7 @@ export class DriftTrack {
   private window = new StyleMoments();
 
   /** Returns the epoch that this response completed, if it did. */
-  add(features: StyleVector, at: number, params: ScoringParams): DriftEpoch | undefined {
+  add(features: StyleVector, at: number, params: MeasuringParams): DriftEpoch | undefined {
     const { window, baseline } = this;
     window.add(features);
     if (window.responses < params.drift_epoch_responses) return undefined;

@@ -10,6 +10,7 @@ export const adversarial = defineScenario({
   summary: 'A ring of poor vacants praises itself among honest independents',
   seed: 666,
   params: ADVERSARIAL_PARAMS,
+  blind: true,
   cast: castSides,
   play: playSides,
   meter: meterSides,
