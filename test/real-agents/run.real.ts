@@ -73,7 +73,9 @@ test.each([
 test("Codex's default model, which calls tools from a script, reaches level A", async () => {
   const scene = makeScene();
   const input = `await tools.exec_command(${JSON.stringify({ cmd: FIX })});`;
-  const model = await scene.serve(({ index }) => (index > 0 ? 'Done.' : { calls: [{ name: 'exec', arguments: input }] }));
+  const model = await scene.serve(({ index }) =>
+    index > 0 ? 'Done.' : { calls: [{ name: 'exec', arguments: input }] },
+  );
   const ran = await scene.vacant(['run', '--agent', 'codex', 'Fix it', ...CHECK, '--upstream', model.url]);
   expect(ran.json(), ran.stderr).toMatchObject({ verdict: 'delivered', level: 'A' });
 });

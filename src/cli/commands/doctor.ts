@@ -99,7 +99,8 @@ function finding(sound: boolean, subject: string, words: string): Line {
 
 function* findingsView({ fence, upstreams, agents }: Findings): View {
   yield finding(fence.holds, 'fence', fence.fault ?? 'It holds.');
-  if (upstreams.length === 0) yield finding(false, 'upstream', 'There is none. Set an API key, or pass --upstream URL.');
+  if (upstreams.length === 0)
+    yield finding(false, 'upstream', 'There is none. Set an API key, or pass --upstream URL.');
   for (const { provider, origin, fault } of upstreams) {
     yield finding(fault === null, `upstream ${provider}`, fault ?? `${origin} answers.`);
   }
@@ -107,6 +108,10 @@ function* findingsView({ fence, upstreams, agents }: Findings): View {
   for (const agent of agents) {
     const { name, version, channel_verified, requests_seen, level, fault, upstream_fault } = agent;
     const channel = channel_verified && `channel verified: ${counted(requests_seen!, 'call')}, level ${level}.`;
-    yield finding(isSound(agent), `${name} ${version ?? ''}`, [channel, fault, upstream_fault].filter(Boolean).join(' '));
+    yield finding(
+      isSound(agent),
+      `${name} ${version ?? ''}`,
+      [channel, fault, upstream_fault].filter(Boolean).join(' '),
+    );
   }
 }

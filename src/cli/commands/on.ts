@@ -41,7 +41,8 @@ export default defineCommand({
     const found = named ? findCodingAgent(named, process.env) : await chooseAgent(context);
     if (found === undefined) return undefined;
     const upstreams = upstreamsFor(found.agent, process.env, flags.upstream);
-    const unchecked = noCheck || (flags.check ?? detectCheck(realFolder(flags.workspace ?? '.', '--workspace'))) == null;
+    const unchecked =
+      noCheck || (flags.check ?? detectCheck(realFolder(flags.workspace ?? '.', '--workspace'))) == null;
     const options = gateOptionsFrom({ ...flags, attempts: 1, timeout: undefined }, context, { unchecked });
     if (unchecked) options.onNote?.('There is no check, so you decide whether the work is applied. --check names one.');
 

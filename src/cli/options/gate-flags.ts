@@ -78,6 +78,7 @@ function checkFor(given: string | undefined, workspace: string, { note }: Contex
 export function gateOptionsFrom(
   values: Values<typeof gateFlags>,
   context: Context,
+  { unchecked = false } = {},
 ): Omit<GateOptions, 'agent' | 'upstreams'> {
   const { suite, protect, allowChange, model, attempts, maxRequests, maxTokens, read } = values;
   const workspace = realFolder(values.workspace ?? '.', '--workspace');
@@ -88,7 +89,7 @@ export function gateOptionsFrom(
     timeoutMs: durationMs(values.timeout, 'timeout'),
     checkTimeoutMs: durationMs(values.checkTimeout, 'check-timeout'),
     requireLevel: requiredLevel(values.requireLevel),
-    check: checkFor(values.check, workspace, context),
+    check: unchecked ? null : checkFor(values.check, workspace, context),
     allowHosts: values.allowHost,
     fence: values.noFence ? 'none' : undefined,
     signal: context.stopSignal(),

@@ -25,10 +25,10 @@ export function row(label: string, ...spans: (string | Styled)[]): Line {
   return [dim(`  ${label.padEnd(10)}`), ...spans];
 }
 
-function aboutProject({ state, verdict, run_id }: RunReport): string {
+function aboutProject({ state, applied, run_id }: RunReport): string {
   if (state === 'half_applied') return `"vacant undo ${run_id}" takes the change back; with --finish it completes it.`;
   if (state === 'undone') return 'The change was taken out of the project.';
-  return verdict === 'delivered' ? 'The change is in the project.' : 'The project is untouched.';
+  return applied ? 'The change is in the project.' : 'The project is untouched.';
 }
 
 function usage({ requests_seen, tokens, model, attempts }: RunReport): string {
@@ -38,11 +38,11 @@ function usage({ requests_seen, tokens, model, attempts }: RunReport): string {
 }
 
 export function* reportView(report: RunReport): View {
-  const { changes, discarded, level, tunnels, verdict } = report;
+  const { changes, discarded, level, tunnels, applied } = report;
   yield [headline(report), `. ${report.state === 'finished' ? `${report.message} ` : ''}${aboutProject(report)}`];
   yield '';
   for (const [index, { path, change }] of changes.slice(0, MOST_CHANGES).entries()) {
-    yield row(index > 0 ? '' : verdict === 'delivered' ? 'Changed' : 'Proposed', MARKS[change], ` ${path}`);
+    yield row(index > 0 ? '' : applied ? 'Changed' : 'Proposed', MARKS[change], ` ${path}`);
   }
   if (changes.length > MOST_CHANGES) yield row('', `and ${changes.length - MOST_CHANGES} more`);
   if (discarded.length > 0) yield row('Left out', listed(discarded), dim(' (ignored: neither checked nor applied)'));
@@ -53,7 +53,7 @@ export function* reportView(report: RunReport): View {
   }
   if (tunnels.length > 0) yield row('Tunnels', listed(tunnels));
   if (report.receipt !== null) yield row('Receipt', report.receipt);
-  if (report.patch !== null && verdict !== 'delivered') yield row('Patch', report.patch);
+  if (report.patch !== null && !applied) yield row('Patch', report.patch);
   if (report.bundle !== null) yield row('Commits', report.bundle);
   yield row('Run', report.run_id, dim('  ("vacant show" has the calls, the check\'s output and the diff)'));
 }
@@ -85,7 +85,15 @@ export function* detailsView(details: RunDetails): View {
       ),
     ];
   if (agent_output && details.verdict === 'infra_failure') yield* ['', bold('Agent output'), ...linesOf(agent_output)];
-  if (check_output) yield* ['', bold('Check output'), ...linesOf(check_output)];
+  yield* checkOutputView(check_output);
+  yield* diffView(diff);
+}
+
+export function checkOutputView(output: string | null): Line[] {
+  return output ? ['', bold('Check output'), ...linesOf(output)] : [];
+}
+
+export function* diffView(diff: string | null): Iterable<Line> {
   if (!diff) return;
   yield '';
   const styles: Record<string, (text: string) => Styled> = { '+': green, '-': red, '@': dim, d: bold };

@@ -21,7 +21,7 @@ export function checkGateStep(run: Vacant, event: GateEvent): Refusal | undefine
   const follows =
     event.type === 'gate.decided'
       ? sameJudgement(event, judge(events))
-      : event.type !== 'gate.applied' || reasonOf(events) === 'check_passed';
+      : event.type !== 'gate.applied' || ['check_passed', 'not_checked'].includes(reasonOf(events));
   return follows ? undefined : refuse('false_verdict', run.label);
 }
 

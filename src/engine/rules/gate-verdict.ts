@@ -66,9 +66,13 @@ export function reasonOf(events: readonly GateEvent[]): Reason {
   const failure = events.find((event) => event.type === 'gate.failed');
   if (failure !== undefined || last === undefined) return failure?.fault ?? 'interrupted';
   if (last.tree_rehashed !== last.tree_after) return 'tree_changed';
-  if (opened.check === null) return 'not_checked';
+  const attended = opened.channel === 'on';
+  const onlyTalked = attended && last.files_changed === 0 && last.budget_exhausted === null;
+  if (opened.check === null || onlyTalked) return 'not_checked';
   const refusal = workRefusal(last);
-  const { requests_seen, requests_answered } = last.traffic;
+  // An attended run's attempts build on each other, so the calls behind its work may lie in an earlier one.
+  const behindWork = attended ? attempts.findLast(({ traffic }) => traffic.requests_answered) : undefined;
+  const { requests_seen, requests_answered } = (behindWork ?? last).traffic;
   if (requests_seen === 0 && (refusal !== undefined || !isFenced(last))) return 'no_model_calls';
   if (requests_seen !== 0 && requests_answered === 0) return 'upstream_failed';
   if (LEVELS.indexOf(levelOf(attempts)!) > LEVELS.indexOf(opened.require_level ?? 'C')) return 'level_missed';
@@ -79,12 +83,12 @@ export function reasonOf(events: readonly GateEvent[]): Reason {
 export function judge(events: readonly GateEvent[]): Judgement {
   const level = levelOf(attemptsIn(events));
   const reason = reasonOf(events);
+  const applied = events.find((event) => event.type === 'gate.applied');
+  if (applied?.conflicts.length) return { verdict: 'infra_failure', reason: 'conflict', level };
   if (reason === 'not_checked') return { verdict: null, reason, level };
   if ((REFUSAL_REASONS as readonly Reason[]).includes(reason)) return { verdict: 'refused', reason, level };
   if (reason !== 'check_passed') return { verdict: 'infra_failure', reason, level };
-  const applied = events.find((event) => event.type === 'gate.applied');
-  if (applied?.conflicts.length === 0) return { verdict: 'delivered', reason, level };
-  return { verdict: 'infra_failure', reason: applied === undefined ? 'interrupted' : 'conflict', level };
+  return applied ? { verdict: 'delivered', reason, level } : { verdict: 'infra_failure', reason: 'interrupted', level };
 }
 
 export function sameJudgement(left: Judgement, right: Judgement): boolean {

@@ -12,7 +12,8 @@ export function upstreamsFor(agent: CodingAgent, env: Environment, given?: strin
   const keys = agent.speaks.map((name) => Object.keys(PROVIDERS[name].keyVariables)[0]).join(' or ');
   const remedy = `Set ${keys}, or pass --upstream URL.`;
   const account = agent.subscription(env);
-  if (account === undefined) throw new VacantError('no_upstream', `${agent.title} has no model to call. ${remedy}`, 'usage');
+  if (account === undefined)
+    throw new VacantError('no_upstream', `${agent.title} has no model to call. ${remedy}`, 'usage');
   throw new VacantError(
     'subscription_login',
     `${agent.title} uses a subscription login (${account}), which the proxy cannot carry. ${remedy} ` +

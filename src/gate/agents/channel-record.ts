@@ -16,5 +16,7 @@ export function recordChannel(home: string, found: FoundAgent, sawCalls: boolean
 }
 
 export function channelState(home: string, found: FoundAgent): string {
-  return existsSync(markOf(home, found)) ? 'channel verified' : 'channel not measured; check requests_seen after the run';
+  return existsSync(markOf(home, found))
+    ? 'channel verified'
+    : 'channel not measured; check requests_seen after the run';
 }

@@ -4,8 +4,8 @@ import type { HookEvent } from '../../net/proxy/records.ts';
 export type AgentEvent =
   | { event: 'session_start' }
   | { event: 'prompt' }
-  /** Without an id, a tool call is known by its name and arguments. */
-  | { event: 'tool'; id?: string; name?: string; arguments?: unknown };
+  /** Without an id, a tool call is known by its name and arguments. `within` names a tool whose script made it. */
+  | { event: 'tool'; id?: string; name?: string; arguments?: unknown; within?: string };
 
 export type HookReader = (hook: HookEvent) => AgentEvent | undefined;
 

@@ -18,6 +18,7 @@ function take<Item>(items: Item[], wanted: (item: Item) => boolean): Item | unde
 }
 
 function reports(event: ToolEvent, issued: ToolCall): boolean {
+  if (event.within === issued.name) return true;
   if (event.id !== undefined && issued.id !== null) return event.id === issued.id;
   return event.name === issued.name && isDeepStrictEqual(event.arguments, issued.arguments);
 }

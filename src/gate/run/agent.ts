@@ -1,5 +1,9 @@
 import { basename } from 'node:path';
+import type { Environment, ProviderName } from '../../net/proxy/providers.ts';
 import type { RecordingProxy } from '../../net/proxy/proxy.ts';
+import type { Mode } from '../agents/coding-agent.ts';
+import { codingAgentRunBy } from '../agents/coding-agents.ts';
+import { wiredAgent } from '../agents/wired-agent.ts';
 import type { Launch } from '../fence/fence.ts';
 import { type HookReader, readDocumentedHook } from '../hooks/agent-event.ts';
 
@@ -10,6 +14,14 @@ export interface AgentSetting {
   proxy: Pick<RecordingProxy, 'url' | 'token' | 'env'>;
   /** A private folder for this attempt's settings, which the agent may write and finds at this same path. */
   settings: string;
+  /** The user's environment. */
+  env: Environment;
+  /** The user's project, and the path at which the agent finds its copy. */
+  project: string;
+  workspace: string;
+  fenced: boolean;
+  /** The user is going back in: the copy and the settings folder are as the agent left them. */
+  resumed: boolean;
 }
 
 /** All that the gate needs to know about a kind of agent. */
@@ -25,6 +37,9 @@ export interface Agent {
 export interface AgentSpec {
   command: readonly string[];
   name?: string;
+  /** These two are for a coding agent that Vacant knows. */
+  mode?: Mode;
+  providers?: readonly ProviderName[];
 }
 
 const RUNS_SCRIPTS = /^(?:(?:ba|da|z)?sh|node|npx|tsx|deno|bun|python[\d.]*|ruby|perl)$/;
@@ -38,7 +53,10 @@ function nameIn([program = '', script = '-']: readonly string[]): string {
   return [...name].slice(0, 40).join('') || 'command';
 }
 
-export function agentFor({ command, name }: AgentSpec): Agent {
+export function agentFor(spec: AgentSpec): Agent {
+  const { command, name } = spec;
+  const known = codingAgentRunBy(command);
+  if (known !== undefined) return wiredAgent(known, spec);
   return {
     name: name ?? nameIn(command),
     prepare: ({ prompt }) => ({

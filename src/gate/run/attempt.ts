@@ -9,6 +9,7 @@ import type { RecordingProxy } from '../../net/proxy/proxy.ts';
 import type { ProxyRecord } from '../../net/proxy/records.ts';
 import { defineCheck } from '../check/check-definition.ts';
 import { whyCheckCannotRun } from '../check/missing-check.ts';
+import type { Protection } from '../check/protected-files.ts';
 import { asYardstick, type CheckRun, type CheckSpec, runCheck } from '../check/run-check.ts';
 import type { Fence } from '../fence/fence.ts';
 import { probeFence } from '../fence/probe-fence.ts';
@@ -38,6 +39,15 @@ export interface Rig {
   timeLeftMs: number;
   /** Holds for as long as the user leaves the project alone. */
   baseline?: CheckRun & { tree: Tree };
+  /** An attended run keeps its first copy, so that the user goes back to the work as they left it. */
+  kept?: Ready;
+}
+
+interface Ready {
+  copy: WorkingCopy;
+  findings: FenceFindings;
+  baseline: CheckRun | undefined;
+  definition: Protection['definition'];
 }
 
 const NOT_PROBED: FenceFindings = { proxy_reachable: null, decoy_unreachable: null, key_unreadable: null };
@@ -46,26 +56,29 @@ const MAX_DISCARDED = 1000;
 /** One try, from a fresh copy to the second hash. */
 export async function makeAttempt(rig: Rig, number: number, feedback: string | undefined): Promise<Attempt> {
   const { options, run, agent, fence, proxy } = rig;
-  const { workspace, prompt, model, signal, protect = [], allowChange = [] } = options;
+  const { prompt, model, signal, protect = [], allowChange = [] } = options;
   const folder = run.attempt(number);
   const scratch = join(rig.scratch.work, String(number));
   for (const path of [folder, scratch]) mkdirSync(path, { mode: 0o700 });
-  const check: CheckSpec = {
-    command: options.check,
-    timeoutMs: options.checkTimeoutMs ?? DEFAULT_CHECK_TIMEOUT_MS,
-    signal,
-  };
-  const { copy, findings, baseline } = await getReady(rig, scratch, check);
-  const definition = defineCheck(options.check, workspace, (path) =>
-    copy.files.has(toBytePath(path)) ? (readSmallFile(join(copy.root, path)) ?? '') : undefined,
-  );
-  writePrivate(attemptFile(folder, 'baseline.txt'), baseline.output);
+  const check: CheckSpec | undefined =
+    options.check === null
+      ? undefined
+      : {
+          command: options.check,
+          timeoutMs: options.checkTimeoutMs ?? DEFAULT_CHECK_TIMEOUT_MS,
+          signal,
+        };
+  const resumed = rig.kept !== undefined;
+  const ready = rig.kept ?? (await getReady(rig, scratch, check));
+  if (options.attend) rig.kept = ready;
+  const { copy, findings, baseline, definition } = ready;
+  if (baseline) writePrivate(attemptFile(folder, 'baseline.txt'), baseline.output);
   if (feedback !== undefined) writePrivate(attemptFile(folder, 'feedback.txt'), feedback);
 
   const startedMs = performance.now();
-  const settings = join(rig.scratch.shared, `settings-${number}`);
+  const settings = join(rig.scratch.shared, `settings-${resumed ? 1 : number}`);
   const onOutput = options.onOutput ?? (() => {});
-  const launch = { agent, prompt, model, feedback, settings, timeoutMs: rig.timeLeftMs, signal, onOutput };
+  const launch = { agent, prompt, model, feedback, settings, resumed, timeoutMs: rig.timeLeftMs, signal, onOutput };
   const { exitCode, output, records, budget, discarded } = await launchAgent(fence, proxy, copy, launch);
   rig.timeLeftMs -= performance.now() - startedMs;
   writePrivate(attemptFile(folder, 'agent.txt'), output);
@@ -92,19 +105,15 @@ export async function makeAttempt(rig: Rig, number: number, feedback: string | u
     fence: findings,
     traffic: { ...trafficOf(records, calls, agent.readHook), records_sha256: hash('sha256', recorded) },
     agent_exit_code: exitCode,
-    baseline: asYardstick(baseline, work.checked),
+    baseline: baseline ? asYardstick(baseline, work.checked) : null,
   };
 }
 
 /** Copies the project and runs the check on it, while the fence is being probed. */
-async function getReady(
-  rig: Rig,
-  scratch: string,
-  check: CheckSpec,
-): Promise<{ copy: WorkingCopy; findings: FenceFindings; baseline: CheckRun }> {
-  const { workspace, home, env, allowChange = [], read = [] } = rig.options;
+async function getReady(rig: Rig, scratch: string, check: CheckSpec | undefined): Promise<Ready> {
+  const { workspace, home, env, signal: stop, allowChange = [], read = [] } = rig.options;
   const broken = new AbortController();
-  const signal = AbortSignal.any([broken.signal, ...(check.signal ? [check.signal] : [])]);
+  const signal = AbortSignal.any([broken.signal, ...(stop ? [stop] : [])]);
   let probing: Promise<FenceFindings> | undefined;
   const copying = makeWorkingCopy({
     ...{ workspace, scratch, home, env, allowChange, read },
@@ -115,7 +124,7 @@ async function getReady(
     },
   });
   const baselining = copying.then(async (copy) => {
-    const running = runBaseline(rig, copy, { ...check, signal });
+    const running = check && runBaseline(rig, copy, { ...check, signal });
     const keeping = setImmediate().then(() => keepTree(home, copy.tree));
     const [baseline, keptAs] = await Promise.all([running, keeping]);
     copy.keptAs = keptAs;
@@ -123,8 +132,12 @@ async function getReady(
   });
   await Promise.allSettled([baselining]);
   await Promise.allSettled([probing]);
-  check.signal?.throwIfAborted();
-  return { copy: await copying, findings: await probing!, baseline: await baselining };
+  stop?.throwIfAborted();
+  const copy = await copying;
+  const definition = defineCheck(check?.command ?? '', workspace, (path) =>
+    copy.files.has(toBytePath(path)) ? (readSmallFile(join(copy.root, path)) ?? '') : undefined,
+  );
+  return { copy, findings: await probing!, baseline: await baselining, definition };
 }
 
 async function probe({ fence, proxy, keyPath }: Rig, copy: WorkingCopy): Promise<FenceFindings> {

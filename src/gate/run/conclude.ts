@@ -26,9 +26,10 @@ export async function conclude(
   log: RunLog,
   operator: Signer,
   onNote?: (message: string) => void,
+  { applyUnchecked = false } = {},
 ): Promise<void> {
   const concludedBefore = existsSync(run.file('receipt.json'));
-  await applyAndDecide(run, log, operator);
+  await applyAndDecide(run, log, operator, applyUnchecked);
   if (concludedBefore) return;
   await review(run, log.events).catch((error) => {
     if (!(error instanceof VacantError)) throw error;
@@ -36,14 +37,15 @@ export async function conclude(
   });
 }
 
-async function applyAndDecide(run: RunFolder, log: RunLog, operator: Signer): Promise<void> {
+async function applyAndDecide(run: RunFolder, log: RunLog, operator: Signer, applyUnchecked: boolean): Promise<void> {
   const { workspace } = run.record();
   const has = (type: GateEvent['type']): boolean => log.events.some((event) => event.type === type);
   async function decide(): Promise<void> {
     if (!has('gate.decided')) await log.add({ type: 'gate.decided', ...judge(log.events) });
     issueReceipt(run, log.events, operator);
   }
-  if (reasonOf(log.events) !== 'check_passed') return decide();
+  const reason = reasonOf(log.events);
+  if (reason !== 'check_passed' && !(reason === 'not_checked' && applyUnchecked)) return decide();
   await whileMoving(run, workspace, async (resumes) => {
     if (!has('gate.applied')) {
       const change = lastChange(run, log.events)!;

@@ -55,7 +55,7 @@ export function explainReason(reason: Reason, events: readonly GateEvent[], part
     case 'check_passed':
       return `The check passed${last.check!.tests === null ? '' : ` (${counted(last.check!.tests, 'test')})`}.`;
     case 'not_checked':
-      return 'No check was run.';
+      return last.files_changed === 0 ? 'Nothing was changed, so no check was run.' : 'No check was run.';
     case 'fence_unavailable':
     case 'fence_probe_failed':
     case 'check_not_found':
@@ -77,7 +77,7 @@ export function explainReason(reason: Reason, events: readonly GateEvent[], part
       return `The run reached level ${levelOf(attempts)}, and --require-level asks for ${(events[0] as GateOpened).require_level}.`;
     case 'conflict': {
       const { conflicts } = events.find((event) => event.type === 'gate.applied')!;
-      return `The check passed, but these were edited in the project meanwhile: ${listed(conflicts)}.`;
+      return `${last.check ? 'The check passed' : 'The work was to be applied'}, but these were edited in the project meanwhile: ${listed(conflicts)}.`;
     }
     case 'protected_file_changed':
       return `${explainRefusal(last)} --allow-change PATH permits that.`;

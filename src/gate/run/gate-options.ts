@@ -8,6 +8,16 @@ import { fileError } from '../../store/file-error.ts';
 import type { FenceKind } from '../fence/fence.ts';
 import { isWithin } from '../tree/byte-path.ts';
 import type { AgentSpec } from './agent.ts';
+import type { RunDetails } from './details.ts';
+
+export interface Undelivered {
+  details: RunDetails;
+  /** In words; `null` when there was no check. */
+  refusal: string | null;
+}
+
+/** `back` starts the agent again on the work so far. `apply` counts only for work that was not checked. */
+export type NextStep = 'back' | 'keep' | 'apply';
 
 export interface GateOptions {
   /** VACANT_HOME. */
@@ -18,7 +28,8 @@ export interface GateOptions {
   prompt?: string;
   upstreams: Upstreams;
   model?: string;
-  check: string;
+  /** Without one, the work is recorded and not judged. */
+  check: string | null;
   suite?: string;
   protect?: readonly string[];
   allowChange?: readonly string[];
@@ -30,12 +41,16 @@ export interface GateOptions {
   maxTokens?: number;
   allowHosts?: readonly string[];
   read?: readonly string[];
+  /** More folders that the agent must not see. */
+  hidden?: readonly string[];
   fence?: FenceKind;
   requireLevel?: Level;
   channel?: Channel;
   enforcement?: Enforcement;
   /** Stops the agent. Its work so far is kept as a patch. */
   signal?: AbortSignal;
+  /** Asks the user what becomes of work that was refused or not checked, in place of a retry. */
+  attend?(work: Undelivered): Promise<NextStep>;
   onNote?(message: string): void;
   /** Hears each line that the agent prints. */
   onOutput?(line: string): void;

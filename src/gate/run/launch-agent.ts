@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Budget } from '../../engine/gate-events.ts';
@@ -18,6 +19,8 @@ export interface AgentLaunch {
   feedback?: string;
   /** A folder, not yet made, for the agent's settings. */
   settings: string;
+  /** The agent has run in this copy and with this settings folder before. */
+  resumed?: boolean;
   timeoutMs: number;
   signal?: AbortSignal;
   onOutput(line: string): void;
@@ -37,11 +40,17 @@ export async function launchAgent(
   fence: Fence,
   proxy: RecordingProxy,
   copy: WorkingCopy,
-  { agent, prompt, model, feedback, settings, timeoutMs, signal, onOutput }: AgentLaunch,
+  { agent, prompt, model, feedback, settings, resumed = false, timeoutMs, signal, onOutput }: AgentLaunch,
 ): Promise<AgentOutcome> {
-  mkdirSync(settings, { mode: 0o700 });
+  if (!resumed) mkdirSync(settings, { mode: 0o700 });
   const told = prompt !== undefined && feedback !== undefined ? `${prompt}\n\n${feedback}` : prompt;
-  const own = agent.prepare({ prompt: told, model, proxy, settings });
+  const own = agent.prepare({
+    ...{ prompt: told, model, proxy, settings, resumed },
+    env: copy.env,
+    project: copy.workspace,
+    workspace: fence.relocates ? copy.workspace : copy.root,
+    fenced: fence.kind !== 'none',
+  });
   const env: Record<string, string> = { ...proxy.env, ...own.env };
   if (feedback !== undefined) {
     env.VACANT_FEEDBACK = join(settings, 'feedback.txt');
@@ -49,7 +58,9 @@ export async function launchAgent(
   }
   const { workspace, mounts } = viewOf(copy, 'write');
   const extra: Mount[] = [{ source: settings, at: settings, access: 'write' }, ...(own.mounts ?? [])];
-  const kept = mounts.map((mount, index) => keepWrites(mount, join(copy.scratch, `overlay-${index}`)));
+  const kept = mounts.map((mount) =>
+    keepWrites(mount, join(copy.scratch, `overlay-${hash('sha256', mount.at).slice(0, 16)}`)),
+  );
 
   const { result, timedOut } = await withTimeLimit(timeoutMs, [signal, proxy.overBudget], async (limit) => {
     const launch = (borrowed: Mount[]): Launch => ({

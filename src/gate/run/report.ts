@@ -18,6 +18,8 @@ export interface RunListing extends Omit<RunSummary, 'reason'> {
   started_at: string;
   workspace: string;
   files_changed: number | null;
+  /** Whether the change was put in the project: it was delivered, or the user took it unchecked. */
+  applied: boolean;
 }
 
 export interface RunReport extends RunListing {
@@ -56,6 +58,7 @@ export function readListing(run: RunFolder, events: readonly GateEvent[]): RunLi
     started_at: new Date(events[0]!.at).toISOString(),
     workspace,
     files_changed: attemptsIn(events).at(-1)?.files_changed ?? null,
+    applied: events.some((event) => event.type === 'gate.applied' && event.conflicts.length === 0),
   };
 }
 

@@ -14,6 +14,7 @@ import { openFence } from '../fence/open-fence.ts';
 import { removeTree } from '../workspace/remove-tree.ts';
 import { agentFor } from './agent.ts';
 import { makeAttempt, type Rig } from './attempt.ts';
+import { attendAttempts } from './attend.ts';
 import { conclude } from './conclude.ts';
 import { explainRefusal } from './explain-reason.ts';
 import { feedbackFor } from './feedback.ts';
@@ -33,7 +34,7 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
   const read = [...new Set([...(settled.read ?? []), ...filesNamedIn(settled.agent.command, settled)])];
   const options = { ...settled, read };
   const { home, env, workspace, suite, model, upstreams, maxRequests, maxTokens, allowHosts } = options;
-  const hidden = suite === undefined ? [home] : [home, suite];
+  const hidden = [home, ...(suite === undefined ? [] : [suite]), ...(options.hidden ?? [])];
   const [fence, identity] = await Promise.all([
     openFence({ kind: options.fence, env, hidden, read, project: workspace }).catch(ifUnavailable),
     ensureOperator(home),
@@ -56,7 +57,9 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
       allowHosts,
     });
     const held =
-      suite === undefined ? undefined : await holdSuite(placeSuite(suite, workspace, options.check), scratch.work);
+      suite === undefined
+        ? undefined
+        : await holdSuite(placeSuite(suite, workspace, options.check ?? ''), scratch.work);
     const rig: Rig = {
       ...{ options, run, fence, proxy, scratch },
       agent: agentFor(options.agent),
@@ -64,7 +67,9 @@ export async function runGate(given: GateOptions): Promise<RunReport> {
       suite: held,
       timeLeftMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     };
-    return await recordRun(run, options, operator, held?.sha256 ?? null, (log) => makeAttempts(rig, log));
+    return await recordRun(run, options, operator, held?.sha256 ?? null, (log) =>
+      options.attend ? attendAttempts(rig, log, options.attend) : makeAttempts(rig, log),
+    );
   } finally {
     await Promise.all([proxy?.close(), scratch.release()]);
   }
@@ -76,7 +81,7 @@ async function recordRun(
   options: GateOptions,
   operator: Signer,
   suite_sha256: string | null,
-  work: (log: RunLog) => Promise<void>,
+  work: (log: RunLog) => Promise<unknown>,
 ): Promise<RunReport> {
   const { workspace, agent, prompt, model, suite, read = [], timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const timeout_ms = timeoutMs === Infinity ? null : timeoutMs;
@@ -98,12 +103,12 @@ async function recordRun(
     require_level: options.requireLevel ?? null,
   });
   try {
-    await work(log).catch((cause) => {
+    const ending = await work(log).catch((cause) => {
       const { fault, message } = faultOf(cause, options);
       writePrivate(run.file('fault.txt'), message);
       return log.add({ type: 'gate.failed', fault });
     });
-    await conclude(run, log, operator, options.onNote);
+    await conclude(run, log, operator, options.onNote, { applyUnchecked: ending === 'apply' });
     return readReport(run, log.events);
   } finally {
     await log.close();
@@ -124,7 +129,7 @@ async function makeAttempts(rig: Rig, log: RunLog): Promise<void> {
     const attempt = await makeAttempt(rig, number, feedback);
     await log.add({ type: 'gate.attempted', ...attempt });
     signal?.throwIfAborted();
-    if (number >= attempts || !deservesRetry(attempt, log)) return;
+    if (check === null || number >= attempts || !deservesRetry(attempt, log)) return;
     onNote?.(`Attempt ${number} of ${attempts} was refused. ${explainRefusal(attempt)}`);
     feedback = feedbackFor(attempt, rig.run.attempt(number), check, suite !== undefined);
     await removeTree(join(rig.scratch.work, String(number)));

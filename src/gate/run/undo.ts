@@ -12,13 +12,13 @@ import { type RunListing, type RunReport, readListing, readReport } from './repo
 import { attemptFile, type RunFolder } from './run-folder.ts';
 import { RunLog } from './run-log.ts';
 
-export function canUndo({ state, verdict }: RunListing): boolean {
-  return state === 'half_applied' || (state === 'finished' && verdict === 'delivered');
+export function canUndo({ state, applied }: RunListing): boolean {
+  return state === 'half_applied' || (state === 'finished' && applied);
 }
 
-function refuse({ run_id, state, verdict }: RunListing, wish: string): never {
+function refuse({ run_id, state, applied }: RunListing, wish: string): never {
   const why = { running: 'it is still running', undone: 'it was already undone' }[state as string];
-  const ended = verdict === 'delivered' ? 'it was delivered' : 'it changed nothing in the project';
+  const ended = applied ? 'it was delivered' : 'it changed nothing in the project';
   throw new VacantError(`cannot_${wish}`, `There is nothing to ${wish} for run ${run_id}: ${why ?? ended}.`);
 }
 

@@ -24,7 +24,8 @@ export interface ScriptedRequest extends RequestContent {
 
 export interface ScriptedReply {
   text?: string;
-  calls?: { name: string; arguments: Record<string, unknown>; id?: string }[];
+  /** Arguments that are a string make a free-form call, which only the Responses protocol has. */
+  calls?: { name: string; arguments: Record<string, unknown> | string; id?: string }[];
   /** One for every four characters by default. */
   input_tokens?: number;
   output_tokens?: number;

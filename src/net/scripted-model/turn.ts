@@ -4,7 +4,7 @@ export interface Turn {
   serial: number;
   model: string;
   text: string;
-  calls: { id: string; name: string; arguments: Record<string, unknown> }[];
+  calls: { id: string; name: string; arguments: Record<string, unknown> | string }[];
   input_tokens: number;
   output_tokens: number;
 }

@@ -2,6 +2,7 @@ import { CREATED_AT, pieces, type Turn, type TurnWriter } from './turn.ts';
 
 type Item =
   | { type: 'message'; id: string; status: string; role: 'assistant'; content: [{ text: string }] }
+  | { type: 'custom_tool_call'; id: string; status: string; call_id: string; name: string; input: string }
   | { type: 'function_call'; id: string; status: string; call_id: string; name: string; arguments: string };
 
 function items({ serial, text, calls }: Turn): Item[] {
@@ -9,6 +10,8 @@ function items({ serial, text, calls }: Turn): Item[] {
   const part = { type: 'output_text', text, annotations: [], logprobs: [] };
   const message: Item = { type: 'message', id: `msg_${serial}`, status, role: 'assistant', content: [part] };
   const called = calls.map(({ id, name, arguments: given }): Item => {
+    if (typeof given === 'string')
+      return { type: 'custom_tool_call', id: `ctc_${id}`, status, call_id: id, name, input: given };
     return { type: 'function_call', id: `fc_${id}`, status, call_id: id, name, arguments: JSON.stringify(given) };
   });
   return text || calls.length === 0 ? [message, ...called] : called;
@@ -43,6 +46,7 @@ function itemEvents(item: Item, output_index: number): object[] {
   });
   const done = { type: 'response.output_item.done', output_index, item };
   const place = { item_id: item.id, output_index };
+  if (item.type === 'custom_tool_call') return [added({ input: '' }), done];
   if (item.type === 'function_call') {
     return [
       added({ arguments: '' }),
