@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { failureLines } from '../../src/gate/check/failure-lines.ts';
 import { startScriptedModel } from '../../src/net/scripted-model/scripted-model.ts';
 import { requireTool } from '../support/index.ts';
 import { users } from '../support/users.ts';
-import { CHECK, COMMIT, FILES, FIX, makeProject, shell, writeFiles } from './project.ts';
+import { CHECK, COMMIT, callModel, FILES, FIX, makeProject, shell, writeFiles } from './project.ts';
 
 const PYTHON_PROJECT = { 'src/calc.py': 'answer = 41\n', 'check.py': 'import calc\nassert calc.answer == 42\n' };
 const PYTHON_CHECK = ['--check', '.venv/bin/python -B check.py'];
@@ -110,4 +111,22 @@ test('a local model server that is switched off stops the run before the agent s
     22,
     { reason: 'upstream_failed', attempts: 0, message: expect.stringContaining('Start the model server') },
   ]);
+});
+
+test("a change that fails together with the user's edit to another file is a conflict", async () => {
+  const project = makeProject();
+  const { url } = await project.serve(() => shell(project.root, 'echo "grep -qx 41 answer" > test/mine.sh'));
+  const run = await project.vacant(['run', '--upstream', url, ...CHECK, '--', 'sh', '-c', `${callModel()}; ${FIX}`]);
+  expect([run.code, run.json()]).toMatchObject([
+    22,
+    { reason: 'conflict', message: expect.stringContaining('test/mine.sh') },
+  ]);
+  expect(shell(project.root, 'cat answer test/mine.sh')).toBe('41\ngrep -qx 41 answer\n');
+  expect((await project.vacant(['verify', 'last'])).code).toBe(0);
+});
+
+test('a refusal names the failing tests, or else shows how the output ended', () => {
+  expect(failureLines('ok 1 - a\n  not ok 2 - b\n# tests 2\n')).toEqual(['not ok 2 - b']);
+  expect(failureLines('F.\n\x1b[31mFAILED\x1b[0m t.py::test_a\n1 failed\n')).toEqual(['FAILED t.py::test_a']);
+  expect(failureLines('1\n2\n3\n\n4\n5\n6\n')).toEqual(['2', '3', '4', '5', '6']);
 });

@@ -22,6 +22,7 @@ import { DEFAULT_TIMEOUT_MS, type GateOptions, settle } from './gate-options.ts'
 import { filesNamedIn } from './named-files.ts';
 import { checkProjectWhole } from './project-lock.ts';
 import { requireUpstream } from './reach-upstream.ts';
+import { recheckWithUserEdits } from './recheck.ts';
 import { type RunReport, readReport } from './report.ts';
 import { newRunId, RunFolder, writePrivate } from './run-folder.ts';
 import { RunLog } from './run-log.ts';
@@ -128,6 +129,7 @@ async function makeAttempts(rig: Rig, log: RunLog): Promise<void> {
   for (let number = 1; ; number++) {
     const attempt = await makeAttempt(rig, number, feedback);
     await log.add({ type: 'gate.attempted', ...attempt });
+    await recheckWithUserEdits(rig, log);
     signal?.throwIfAborted();
     if (check === null || number >= attempts || !deservesRetry(attempt, log)) return;
     onNote?.(`Attempt ${number} of ${attempts} was refused. ${explainRefusal(attempt)}`);

@@ -23,9 +23,16 @@ export async function markTime(marker: string): Promise<void> {
  * moves whenever an entry comes, goes or is renamed. `undefined` if the tree could not be searched. `find` asks the
  * disk five times as fast as Node does.
  */
-export async function changedSince(root: string, marker: string): Promise<Set<BytePath> | undefined> {
+export async function changedSince(
+  root: string,
+  marker: string,
+  skippedNames: readonly string[] = [],
+): Promise<Set<BytePath> | undefined> {
+  const pruned = skippedNames.flatMap((name) => ['-name', name, '-prune', '-o']);
   const options = { cwd: root, env: { PATH: SYSTEM_PATH }, encoding: 'latin1', maxBuffer: 2 ** 28 } as const;
-  const found = await promisify(execFile)('find', ['.', '-cnewer', marker, '-print0'], options).catch(() => undefined);
+  const found = await promisify(execFile)('find', ['.', ...pruned, '-cnewer', marker, '-print0'], options).catch(
+    () => undefined,
+  );
   return (
     found &&
     new Set(
