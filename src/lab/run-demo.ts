@@ -3,6 +3,7 @@ import { type Carriage, carryCalls } from '../engine/simulator/carry-calls.ts';
 import { originOf, type Plan } from '../scenarios/plan.ts';
 import type { RunResult } from '../scenarios/result.ts';
 import { openSimulation, type SimulationOptions } from '../scenarios/simulate.ts';
+import { removeLeftovers } from '../store/leftovers.ts';
 import { fastestCrypto } from '../store/native-crypto.ts';
 import { openRunWriter } from '../store/run-writer.ts';
 
@@ -20,6 +21,7 @@ export interface DemoOptions {
 /** Plays a run. Its log appears whole or not at all. */
 export async function runDemo(plan: Plan, options: DemoOptions = {}): Promise<RunResult> {
   const { directory, onEvent, onProgress, signal, carriage } = options;
+  if (directory !== undefined) removeLeftovers(directory);
   const writer = directory === undefined ? undefined : openRunWriter(directory, `${originOf(plan)}.jsonl`);
   try {
     const simulation = openSimulation(plan, { crypto: fastestCrypto(), write: writer?.write, onEvent });
