@@ -14,6 +14,7 @@ const AREAS: Record<string, () => Promise<{ default: Rows }>> = {
   calls: () => import('./rows/calls.ts'),
   data: () => import('./rows/data.ts'),
   gate: () => import('./rows/gate.ts'),
+  dashboard: () => import('./rows/dashboard.ts'),
   start: () => import('./rows/start.ts'),
 };
 

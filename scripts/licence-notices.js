@@ -5,8 +5,7 @@ import { root } from './bundle.js';
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
 /** The licence texts of every package that has code in the bundle. Packages with the same text share an entry. */
-export function licenceNotices(metafile) {
-  const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+export function licenceNotices(inputs) {
   const folders = new Set(inputs.flatMap((path) => path.match(PACKAGE_FOLDER) ?? []));
   const packagesByText = new Map();
   for (const folder of [...folders].sort().map((path) => join(root, path))) {

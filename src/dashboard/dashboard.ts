@@ -4,8 +4,8 @@ import { VacantError } from '../log/vacant-error.ts';
 import { listen } from '../net/listen.ts';
 import { checkCaller, checkToken, SECURITY_HEADERS } from './guard.ts';
 import { JobPool } from './job-pool.ts';
-import { type Failure, failureOf, JOB_ACCESS, type JobName, type Place } from './protocol.ts';
 import { readPageFiles } from './page-files.ts';
+import { type Failure, failureOf, JOB_ACCESS, type JobName, type Place } from './protocol.ts';
 import { readPulse } from './pulse.ts';
 
 export interface Dashboard {

@@ -23,7 +23,12 @@ export class JobPool {
   }
 
   /** Resolves to the answer's last line. */
-  async run(name: JobName, query: Query, signal: AbortSignal, onProgress: (progress: Progress) => void): Promise<string> {
+  async run(
+    name: JobName,
+    query: Query,
+    signal: AbortSignal,
+    onProgress: (progress: Progress) => void,
+  ): Promise<string> {
     const { port1, port2: port } = new MessageChannel();
     port1.on('message', onProgress);
     const task: Task = { name, query, place: this.place, port };

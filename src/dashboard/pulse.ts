@@ -36,7 +36,10 @@ export function readPulse({ directory, home }: Place): Pulse {
     logs,
     catalogue: stampOf(logs, listSweeps(directory), vacants),
     live: stampOf(livePaths.map(fileStamp), minute),
-    gate: stampOf(pathsIn(join(home, 'runs')).map((run) => fileStamp(join(run, 'log.jsonl'))), minute),
+    gate: stampOf(
+      pathsIn(join(home, 'runs')).map((run) => fileStamp(join(run, 'log.jsonl'))),
+      minute,
+    ),
     timings: fileStamp(join(directory, 'metrics', 'history.jsonl')),
   };
 }

@@ -1,3 +1,4 @@
+import type { Entry } from '../engine/events.ts';
 import type { LogReport } from '../engine/format/audit-log.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import { Replay, type ReplayOptions } from '../scenarios/replay.ts';
@@ -8,7 +9,7 @@ export interface ReplayLogOptions extends ReplayOptions {
   /** Stops after this many events. The whole log is still verified. */
   until?: number;
   /** Called after each event has been applied. */
-  onPosition?: (replay: Replay, position: number) => void;
+  onPosition?: (replay: Replay, position: number, entry: Entry) => void;
 }
 
 export interface Replayed {
@@ -31,7 +32,7 @@ export async function replayLog(path: string, options: ReplayLogOptions = {}): P
       replay = started;
       return (entry, position) => {
         const refusal = started.admit(entry);
-        if (refusal === undefined) onPosition?.(started, position);
+        if (refusal === undefined) onPosition?.(started, position, entry);
         return refusal;
       };
     },

@@ -1,7 +1,7 @@
 import type { Entry, VacantEvent, VacantId } from '../../engine/events.ts';
 import { callId } from '../../net/calls/call-id.ts';
+import { eventDetail } from '../../projections/event-detail.ts';
 import { listIdentities } from '../../store/home.ts';
-import { eventDetail } from './event-line.ts';
 
 const WORDS: Partial<Record<VacantEvent['type'], string>> = {
   'call.requested': 'REQUEST',

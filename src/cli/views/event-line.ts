@@ -1,45 +1,10 @@
-import type { VacantEvent, VacantId } from '../../engine/events.ts';
+import type { VacantEvent } from '../../engine/events.ts';
 import { DAY_MS } from '../../engine/time.ts';
+import { eventDetail, type LabelOf } from '../../projections/event-detail.ts';
 import { bold, dim, type Line } from '../command.ts';
-
-type LabelOf = (id: VacantId) => string;
 
 /** One simulated event, as `--tail` shows it on a terminal. */
 export function eventLine(event: VacantEvent, labelOf: LabelOf): Line {
   const clock = `day ${Math.floor(event.at / DAY_MS)} ${new Date(event.at).toISOString().slice(11, 23)}`;
   return [dim(clock), ` [${labelOf(event.by)}] `, bold(event.type), ` ${eventDetail(event, labelOf)}`.trimEnd()];
-}
-
-export function eventDetail(event: VacantEvent, labelOf: LabelOf): string {
-  switch (event.type) {
-    case 'vacant.born':
-      if (event.birth === undefined) return '';
-      return `${event.birth.path} child of ${event.birth.consents.map(({ by }) => labelOf(by)).join(' and ')}`;
-    case 'spawn.consented':
-      return event.path;
-    case 'graduation.approved':
-      return `${labelOf(event.child)} timing=${event.timing_signal} style=${event.style_signal}`;
-    case 'halo.published':
-      return event.capabilities.join(', ');
-    case 'heartbeat':
-      return event.liveness ? '' : 'key_in_custody';
-    case 'call.requested':
-      return `to ${labelOf(event.to)} ${event.capability}`;
-    case 'call.answered':
-      return `to ${labelOf(event.call.by)} ${event.outcome} substrate=${event.substrate}`;
-    case 'review.given': {
-      const scores = Object.entries(event.scores).map(([dimension, score]) => `${dimension}=${score}`);
-      return `of ${labelOf(event.answer.by)} ${event.source} ${scores.join(' ')}`;
-    }
-    case 'adoption.reported':
-      return `of ${labelOf(event.answer.by)} ${event.adopted ? 'used' : 'not used'}`;
-    case 'style.observed':
-      return `of ${labelOf(event.answer.by)}`;
-    case 'attestation.given':
-      return `for ${labelOf(event.subject)}`;
-    case 'rating.imported':
-      return `of ${labelOf(event.subject)} score=${event.score}`;
-    default:
-      return '';
-  }
 }

@@ -33,7 +33,9 @@ export function gateRun({ id = 'last' }: Query, { home }: JobContext): RunDetail
 
 export function signers(_: Query, { home }: JobContext): Signers {
   const operator = findIdentity(home, OPERATOR);
-  const runLogs = listRuns(home).map((run) => run.file('log.jsonl')).filter(existsSync);
+  const runLogs = listRuns(home)
+    .map((run) => run.file('log.jsonl'))
+    .filter(existsSync);
   return {
     receipts: operator === undefined ? [] : [operator.id],
     logs: [...listIdentities(home).map(({ id }) => id), ...runLogs.flatMap((path) => peekHeader(path)?.key ?? [])],

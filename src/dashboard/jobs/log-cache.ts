@@ -23,7 +23,9 @@ export async function cachedForLog<Value>(
 ): Promise<Value> {
   if (statSync(path).size < LEAST_BYTES) return compute();
   const stamp = fileStamp(path);
-  const hash = createHash('sha256').update(readFileSync(workerUrl('dashboard'))).update(JSON.stringify([path, question]));
+  const hash = createHash('sha256')
+    .update(readFileSync(workerUrl('dashboard')))
+    .update(JSON.stringify([path, question]));
   for await (const chunk of readChunks(path)) hash.update(chunk);
   const folder = join(home, 'cache', 'dashboard');
   const entry = join(folder, hash.digest('hex'));

@@ -17,7 +17,8 @@ export async function play(query: Query, { directory, signal, report }: JobConte
       if (event.type === 'vacant.born') labels.set(event.by, event.label);
       tail.add(event);
     },
-    onProgress: (share) => report(() => ({ share, position: tail.count, events: tail.rows((id) => labels.get(id) ?? id) })),
+    onProgress: (share) =>
+      report(() => ({ share, position: tail.count, events: tail.rows((id) => labels.get(id) ?? id) })),
   });
   return { log: basename(log.path!) };
 }

@@ -24,7 +24,8 @@ export function signalTrace(world: World): SignalTrace {
   const { reviewer, target, reviews, count } = evidence.pairs;
   const involvement = new Map<number, number>();
   for (let pair = 0; pair < count; pair++) {
-    for (const index of [reviewer[pair]!, target[pair]!]) involvement.set(index, (involvement.get(index) ?? 0) + reviews[pair]!);
+    for (const index of [reviewer[pair]!, target[pair]!])
+      involvement.set(index, (involvement.get(index) ?? 0) + reviews[pair]!);
   }
   const busiest = [...involvement].sort((a, b) => b[1] - a[1]).slice(0, MOST_VACANTS);
   const labels = new Map(

@@ -67,7 +67,11 @@ export async function snapshot(query: Query, context: JobContext): Promise<Snaps
     const scoring = liveScoring(reading);
     const world = await readWorld(context, { ...scoring, onEntry: (entry) => tail.add(entry) });
     const reputation = [...standings(world)].map(([key, report]): Ranked => [key, report, report]);
-    return { run: null, params: scoring.params, ...describe(world, reputation, [...families(world)], tail, tail.count) };
+    return {
+      run: null,
+      params: scoring.params,
+      ...describe(world, reputation, [...families(world)], tail, tail.count),
+    };
   }
   const path = logPath(query.log ?? '', context);
   return cachedForLog(context.home, path, ['snapshot', reading], async () => {
@@ -100,7 +104,16 @@ function describe(
     const vacant = vacantOf(vacant_id);
     const raw = plain.hasEvidence(vacant) ? round6(plain.mean(vacant)) : null;
     const { isAnchor } = world.conduct.of(vacant);
-    return { ...report, key, vacant_id, state, halo: vacant.halo, is_anchor: isAnchor, answers: vacant.answers.length, raw };
+    return {
+      ...report,
+      key,
+      vacant_id,
+      state,
+      halo: vacant.halo,
+      is_anchor: isAnchor,
+      answers: vacant.answers.length,
+      raw,
+    };
   }
   const parents = new Set(nodes.flatMap(([, node]) => node.parents));
   const relatives = nodes.flatMap(([key, node]): Relative[] => {
@@ -113,7 +126,10 @@ function describe(
   return {
     position: tail.count,
     totals: { events, vacants: ranked.length, reviews: world.reviews, relatives: relatives.length },
-    vacants: ranked.sort((a, b) => a[1].rank - b[1].rank).slice(0, MOST_ROWS).map(rowOf),
+    vacants: ranked
+      .sort((a, b) => a[1].rank - b[1].rank)
+      .slice(0, MOST_ROWS)
+      .map(rowOf),
     relatives: relatives.slice(0, MOST_ROWS),
     trace: signalTrace(world),
     events: tail.rows((id) => world.state.vacants.get(id)?.label ?? id),
@@ -125,7 +141,11 @@ export async function explanation(query: Query, context: JobContext): Promise<Ex
   const reading = readingOf(query);
   function explainIn(world: World): Explanation & { total: number } {
     const { reviews, ...rest } = explain(world, world.named(query.vacant ?? ''));
-    return { ...rest, total: reviews.length, reviews: reviews.sort((a, b) => b.weight - a.weight).slice(0, MOST_REVIEWS) };
+    return {
+      ...rest,
+      total: reviews.length,
+      reviews: reviews.sort((a, b) => b.weight - a.weight).slice(0, MOST_REVIEWS),
+    };
   }
   if (query.log === LIVE) return explainIn(await readWorld(context, liveScoring(reading)));
   const path = logPath(query.log ?? '', context);

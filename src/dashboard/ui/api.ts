@@ -83,7 +83,9 @@ export function useWork<Name extends 'play' | 'measure'>(name: Name): Work<Resul
     const own = new AbortController();
     controller.current = own;
     setAnswer({ busy: true });
-    const given = await request<ResultOf<Name>>(name, query, own.signal, (progress) => setAnswer({ busy: true, progress }));
+    const given = await request<ResultOf<Name>>(name, query, own.signal, (progress) =>
+      setAnswer({ busy: true, progress }),
+    );
     if (controller.current === own) setAnswer(given);
     return given.result;
   }

@@ -32,7 +32,9 @@ export function valueText(value: unknown): string {
   if (typeof value === 'number') return Number.isInteger(value) ? count(value) : decimal(value);
   if (Array.isArray(value)) return value.map(valueText).join(', ');
   if (typeof value !== 'object') return String(value);
-  return Object.entries(value).map(([name, part]) => `${name}: ${valueText(part)}`).join(' · ');
+  return Object.entries(value)
+    .map(([name, part]) => `${name}: ${valueText(part)}`)
+    .join(' · ');
 }
 
 const TERMS = new Map<string, [english: string, chinese: string]>(

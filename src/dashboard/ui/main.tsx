@@ -59,14 +59,23 @@ function App(): VNode {
   return (
     <>
       <header class="top">
-        <a class="brand" href={linkTo('network')}>Vacant</a>
+        <a class="brand" href={linkTo('network')}>
+          Vacant
+        </a>
         <nav>
           {PAGES.map(([each, words]) => (
-            <a key={each} href={linkTo(each)} aria-current={each === name ? 'page' : undefined}>{t(...words)}</a>
+            <a key={each} href={linkTo(each)} aria-current={each === name ? 'page' : undefined}>
+              {t(...words)}
+            </a>
           ))}
         </nav>
         <div class="preferences">
-          <button type="button" class="quiet" lang={isEnglish ? 'zh-TW' : 'en'} onClick={() => choose('lang', isEnglish ? 'zh-TW' : 'en')}>
+          <button
+            type="button"
+            class="quiet"
+            lang={isEnglish ? 'zh-TW' : 'en'}
+            onClick={() => choose('lang', isEnglish ? 'zh-TW' : 'en')}
+          >
             {isEnglish ? '繁體中文' : 'English'}
           </button>
           <button type="button" class="quiet" onClick={() => choose('theme', isDark ? 'light' : 'dark')}>
@@ -87,7 +96,11 @@ function Content({ Page, pulse }: { Page: FunctionComponent<PageProps>; pulse: P
   const [fault, retry] = useErrorBoundary();
   useEffect(() => void (fault && retry()), [location.hash]);
   if (fault) return <Problem error={{ code: 'failed', message: String(fault) }} />;
-  return <Loaded answer={catalogue}>{(result) => <Page query={readAddress().query} catalogue={result} pulse={pulse} />}</Loaded>;
+  return (
+    <Loaded answer={catalogue}>
+      {(result) => <Page query={readAddress().query} catalogue={result} pulse={pulse} />}
+    </Loaded>
+  );
 }
 
 function show(): void {

@@ -17,7 +17,11 @@ function checkReceipt(text: string, trusted: string[]): Finding {
   }
   if (!check.ok) return { problem: check.problem.message };
   const { run_id, verdict, reason, level, agent } = check.statement.predicate;
-  return { signer: check.signer, trusted: trusted.includes(check.signer), facts: { run_id, verdict, reason, level, agent } };
+  return {
+    signer: check.signer,
+    trusted: trusted.includes(check.signer),
+    facts: { run_id, verdict, reason, level, agent },
+  };
 }
 
 async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
@@ -28,12 +32,16 @@ async function* chunksOf(file: File): AsyncGenerator<Uint8Array> {
 }
 
 async function checkLog(file: File, trusted: string[]): Promise<Finding> {
-  const { problem, key, origin, events, sign, imported, unsealed_bytes } = await auditLog(chunksOf(file), portableCrypto, {
-    rules(opened) {
-      const referee = new Referee(optionsFor(opened));
-      return (entry) => referee.admit(entry);
+  const { problem, key, origin, events, sign, imported, unsealed_bytes } = await auditLog(
+    chunksOf(file),
+    portableCrypto,
+    {
+      rules(opened) {
+        const referee = new Referee(optionsFor(opened));
+        return (entry) => referee.admit(entry);
+      },
     },
-  });
+  );
   if (problem !== undefined) return { problem: `line ${problem.line}: ${problem.message}` };
   const facts = { origin, events, sign, ...(imported && { imported }), ...(unsealed_bytes && { unsealed_bytes }) };
   return { signer: key!, trusted: trusted.includes(key!), facts };
@@ -41,7 +49,9 @@ async function checkLog(file: File, trusted: string[]): Promise<Finding> {
 
 async function check(file: File, signers: Signers): Promise<Finding> {
   const isLog = file.size > MAX_RECEIPT_BYTES || /^\{"(anchors|format)":/.test(await file.slice(0, 16).text());
-  return isLog || file.name.endsWith('.jsonl') ? checkLog(file, signers.logs) : checkReceipt(await file.text(), signers.receipts);
+  return isLog || file.name.endsWith('.jsonl')
+    ? checkLog(file, signers.logs)
+    : checkReceipt(await file.text(), signers.receipts);
 }
 
 addEventListener('message', async ({ data: { file, signers } }) => {

@@ -33,17 +33,49 @@ export function Adversarial(props: PageProps): VNode {
   const floorLabel = t('Discount floor', '折扣下限');
   return (
     <>
-      <Heading title={t('Adversarial', '對抗')} note={t(`A ring of poor vacants praises itself among honest ones. Seed ${seed}. The scoring is never told who is who.`, `一群劣質的 vacant 結成共謀圈，混在誠實者之中互相吹捧。種子 ${seed}；計分時並不知道誰是誰。`)}>
+      <Heading
+        title={t('Adversarial', '對抗')}
+        note={t(
+          `A ring of poor vacants praises itself among honest ones. Seed ${seed}. The scoring is never told who is who.`,
+          `一群劣質的 vacant 結成共謀圈，混在誠實者之中互相吹捧。種子 ${seed}；計分時並不知道誰是誰。`,
+        )}
+      >
         <div class="controls">
-          <Select label={t('Attack', '攻擊方式')} value={attack.name} options={plainOptions(attacks.map(({ name }) => name))} onChange={(value) => amend({ attack: value })} />
-          <Select label={t('Mechanism', '計分機制')} value={mechanism} options={plainOptions(mechanisms.choices)} onChange={(value) => amend({ mechanism: value })} />
+          <Select
+            label={t('Attack', '攻擊方式')}
+            value={attack.name}
+            options={plainOptions(attacks.map(({ name }) => name))}
+            onChange={(value) => amend({ attack: value })}
+          />
+          <Select
+            label={t('Mechanism', '計分機制')}
+            value={mechanism}
+            options={plainOptions(mechanisms.choices)}
+            onChange={(value) => amend({ mechanism: value })}
+          />
           <label class="field">
-            <span>{floorLabel} <strong>{decimal(Number(floor), 2)}</strong></span>
-            <input type="range" aria-label={floorLabel} min={0} max={1} step={0.01} value={floor} onInput={({ currentTarget }) => amend({ floor: currentTarget.value }, 'replace')} />
+            <span>
+              {floorLabel} <strong>{decimal(Number(floor), 2)}</strong>
+            </span>
+            <input
+              type="range"
+              aria-label={floorLabel}
+              min={0}
+              max={1}
+              step={0.01}
+              value={floor}
+              onInput={({ currentTarget }) => amend({ floor: currentTarget.value }, 'replace')}
+            />
           </label>
         </div>
       </Heading>
-      {isPlayed ? <Rescored key={attack.log} log={attack.log} set={{ mechanism, same_signal_discount_floor: floor }} {...props} /> : work.error ? <Problem error={work.error} /> : <Waiting progress={work.progress} />}
+      {isPlayed ? (
+        <Rescored key={attack.log} log={attack.log} set={{ mechanism, same_signal_discount_floor: floor }} {...props} />
+      ) : work.error ? (
+        <Problem error={work.error} />
+      ) : (
+        <Waiting progress={work.progress} />
+      )}
     </>
   );
 }
@@ -55,9 +87,16 @@ function Rescored({ log, set, ...props }: PageProps & { log: string; set: Record
   return (
     <Loaded answer={answer}>
       {({ run, vacants, trace }) => {
-        const figure = (name: string, label: string): VNode => <Figure name={name} label={label} value={valueText(run!.metrics[name])} note={name} />;
+        const figure = (name: string, label: string): VNode => (
+          <Figure name={name} label={label} value={valueText(run!.metrics[name])} note={name} />
+        );
         const toggle = (
-          <button type="button" class={isTraced ? '' : 'primary'} aria-expanded={isTraced} onClick={() => amend({ trace: isTraced ? undefined : '1' })}>
+          <button
+            type="button"
+            class={isTraced ? '' : 'primary'}
+            aria-expanded={isTraced}
+            onClick={() => amend({ trace: isTraced ? undefined : '1' })}
+          >
             {isTraced ? t('Hide signal trace', '隱藏訊號軌跡') : t('Show signal trace', '顯示訊號軌跡')}
           </button>
         );
@@ -70,7 +109,11 @@ function Rescored({ log, set, ...props }: PageProps & { log: string; set: Record
               {figure('ring_signal_strength', t('Weakest signal within the ring', '共謀圈內最弱的訊號'))}
             </div>
             <div class={isTraced ? 'columns' : ''}>
-              <Card title={t('Raw against discounted ranking', '原始排名與折扣後排名')} note={t('The same reviews, counted two ways.', '同一批評價，兩種算法。')} action={toggle}>
+              <Card
+                title={t('Raw against discounted ranking', '原始排名與折扣後排名')}
+                note={t('The same reviews, counted two ways.', '同一批評價，兩種算法。')}
+                action={toggle}
+              >
                 <RankingChart vacants={vacants} />
               </Card>
               {isTraced && <SignalMap trace={trace} />}

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Param } from '../../../engine/params.ts';
 import type { ScenarioCard } from '../../jobs/catalogue.ts';
@@ -36,7 +36,13 @@ export function Scenarios(props: PageProps): VNode {
   }
   return (
     <>
-      <Heading title={t('Scenarios', '情境')} note={t('One seed and one set of parameters always give the same signed log.', '相同的種子與參數，永遠產生相同的簽章紀錄。')} />
+      <Heading
+        title={t('Scenarios', '情境')}
+        note={t(
+          'One seed and one set of parameters always give the same signed log.',
+          '相同的種子與參數，永遠產生相同的簽章紀錄。',
+        )}
+      />
       <div class="choices">
         {catalogue.scenarios.map(({ name, summary }) => (
           <a key={name} href={linkTo('scenarios', { scenario: name })} aria-current={name === card.name}>
@@ -47,10 +53,25 @@ export function Scenarios(props: PageProps): VNode {
       </div>
       <form class="card" onSubmit={run}>
         <Settings card={card} query={query}>
-          <button type="submit" class="primary" disabled={work.busy}>{t('Run', '執行')}</button>
-          {work.busy && <button type="button" onClick={work.stop}>{t('Stop', '停止')}</button>}
+          <button type="submit" class="primary" disabled={work.busy}>
+            {t('Run', '執行')}
+          </button>
+          {work.busy && (
+            <button type="button" onClick={work.stop}>
+              {t('Stop', '停止')}
+            </button>
+          )}
         </Settings>
-        <Command words={['demo', card.name, '--seed', query.seed || String(card.seed), ...setFlags(settingsIn(query)), ...varFlags(catalogue)]} />
+        <Command
+          words={[
+            'demo',
+            card.name,
+            '--seed',
+            query.seed || String(card.seed),
+            ...setFlags(settingsIn(query)),
+            ...varFlags(catalogue),
+          ]}
+        />
       </form>
       {work.error && <Problem error={work.error} />}
       {work.busy && (
@@ -64,7 +85,7 @@ export function Scenarios(props: PageProps): VNode {
   );
 }
 
-function Settings({ card, query, children }: { card: ScenarioCard; query: Query; children: unknown }): VNode {
+function Settings({ card, query, children }: { card: ScenarioCard; query: Query; children: ComponentChildren }): VNode {
   const seed: Param = { kind: 'integer', default: card.seed, min: 0, max: Number.MAX_SAFE_INTEGER, meaning: '' };
   const fields = (params: [string, Param][]): VNode[] =>
     params.map(([name, param]) => <Field key={name} name={`set.${name}`} label={name} param={param} query={query} />);
@@ -88,14 +109,30 @@ function Settings({ card, query, children }: { card: ScenarioCard; query: Query;
 
 /** A changed field puts the last result away, since the command beside it would no longer give that result. */
 function Field({ name, label, param, query }: { name: string; label: string; param: Param; query: Query }): VNode {
-  const change = (value: string): void => amend({ [name]: value || undefined, log: undefined, until: undefined }, 'replace');
+  const change = (value: string): void =>
+    amend({ [name]: value || undefined, log: undefined, until: undefined }, 'replace');
   if (param.kind === 'choice') {
-    return <Select label={label} value={query[name] ?? param.default} options={plainOptions(param.choices)} onChange={change} />;
+    return (
+      <Select
+        label={label}
+        value={query[name] ?? param.default}
+        options={plainOptions(param.choices)}
+        onChange={change}
+      />
+    );
   }
   return (
     <label class="field" title={param.meaning}>
       <span>{label}</span>
-      <input type="number" key={`${query.scenario}`} min={param.min} max={param.max} step={param.kind === 'integer' ? 1 : 'any'} defaultValue={query[name] ?? String(param.default)} onInput={({ currentTarget }) => change(currentTarget.value)} />
+      <input
+        type="number"
+        key={`${query.scenario}`}
+        min={param.min}
+        max={param.max}
+        step={param.kind === 'integer' ? 1 : 'any'}
+        defaultValue={query[name] ?? String(param.default)}
+        onInput={({ currentTarget }) => change(currentTarget.value)}
+      />
     </label>
   );
 }
@@ -120,9 +157,20 @@ function Played({ log, ...props }: PageProps & { log: string }): VNode {
     <>
       {answer.result && (
         <div class="card timeline">
-          <button type="button" onClick={() => setPlaying(!isPlaying)}>{isPlaying ? t('Pause', '暫停') : t('Replay', '重播')}</button>
-          <input type="range" aria-label={t('Position in the log', '紀錄中的位置')} min={0} max={total} value={position} onInput={({ currentTarget }) => moveTo(currentTarget.valueAsNumber)} />
-          <output>{t(`Event ${count(position)} of ${count(total)}`, `第 ${count(position)} 筆，共 ${count(total)} 筆`)}</output>
+          <button type="button" onClick={() => setPlaying(!isPlaying)}>
+            {isPlaying ? t('Pause', '暫停') : t('Replay', '重播')}
+          </button>
+          <input
+            type="range"
+            aria-label={t('Position in the log', '紀錄中的位置')}
+            min={0}
+            max={total}
+            value={position}
+            onInput={({ currentTarget }) => moveTo(currentTarget.valueAsNumber)}
+          />
+          <output>
+            {t(`Event ${count(position)} of ${count(total)}`, `第 ${count(position)} 筆，共 ${count(total)} 筆`)}
+          </output>
         </div>
       )}
       <Loaded answer={answer}>
@@ -131,15 +179,23 @@ function Played({ log, ...props }: PageProps & { log: string }): VNode {
             <div class="columns">
               <Card title={t('Metrics', '指標')} note={snapshot.warning}>
                 <dl class="pairs">
-                  {Object.entries(snapshot.run?.metrics ?? {}).sort((a, b) => placeOf(a[1]) - placeOf(b[1])).map(([name, value]) => (
-                    <div key={name}>
-                      <dt><code>{name}</code></dt>
-                      <dd data-metric={name} class={value === null || typeof value === 'object' ? 'faint' : ''}>{valueText(value)}</dd>
-                    </div>
-                  ))}
+                  {Object.entries(snapshot.run?.metrics ?? {})
+                    .sort((a, b) => placeOf(a[1]) - placeOf(b[1]))
+                    .map(([name, value]) => (
+                      <div key={name}>
+                        <dt>
+                          <code>{name}</code>
+                        </dt>
+                        <dd data-metric={name} class={value === null || typeof value === 'object' ? 'faint' : ''}>
+                          {valueText(value)}
+                        </dd>
+                      </div>
+                    ))}
                 </dl>
               </Card>
-              <Card title={t('Events', '事件')}><EventList events={snapshot.events} simulated /></Card>
+              <Card title={t('Events', '事件')}>
+                <EventList events={snapshot.events} simulated />
+              </Card>
             </div>
             <VacantTable snapshot={snapshot} />
             <Command words={['replay', logArgument(log, props.catalogue), ...(until ? ['--until', until] : [])]} />

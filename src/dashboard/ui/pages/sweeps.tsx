@@ -23,13 +23,36 @@ export function Sweeps(props: PageProps): VNode {
   const id = query.id ?? catalogue.sweeps[0];
   return (
     <>
-      <Heading title={t('Sweeps', '參數掃描')} note={t('What a parameter buys and what it costs, over many seeds.', '以大量種子檢驗一項參數的效益與代價。')}>
-        {id && <Select label={t('Sweep', '掃描')} value={id} options={plainOptions(catalogue.sweeps)} onChange={(value) => location.assign(linkTo('sweeps', { id: value }))} />}
+      <Heading
+        title={t('Sweeps', '參數掃描')}
+        note={t('What a parameter buys and what it costs, over many seeds.', '以大量種子檢驗一項參數的效益與代價。')}
+      >
+        {id && (
+          <Select
+            label={t('Sweep', '掃描')}
+            value={id}
+            options={plainOptions(catalogue.sweeps)}
+            onChange={(value) => location.assign(linkTo('sweeps', { id: value }))}
+          />
+        )}
       </Heading>
-      {id ? <Sweep key={id} id={id} {...props} /> : (
+      {id ? (
+        <Sweep key={id} id={id} {...props} />
+      ) : (
         <Empty title={t('No sweeps yet', '還沒有任何掃描')}>
           <p>{t('Run one in a terminal. It appears here when it ends.', '請在終端機執行，完成後就會出現在這裡。')}</p>
-          <Command label={t('A curve', '曲線')} words={['sweep', 'adversarial', '--vary', 'same_signal_discount_floor=0,0.1,0.3,0.6,1', '--seeds', '50', ...varFlags(catalogue)]} />
+          <Command
+            label={t('A curve', '曲線')}
+            words={[
+              'sweep',
+              'adversarial',
+              '--vary',
+              'same_signal_discount_floor=0,0.1,0.3,0.6,1',
+              '--seeds',
+              '50',
+              ...varFlags(catalogue),
+            ]}
+          />
           <Command label={t('Attacks', '攻擊')} words={['compare', 'adversarial', ...varFlags(catalogue)]} />
         </Empty>
       )}
@@ -46,7 +69,10 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
   const card = catalogue.scenarios.find(({ name }) => name === scenario);
   const names = Object.keys(cells[0]!.metrics);
   const metrics = headlineMetrics(sweep, query.metric ? [query.metric] : [], PANELS).slice(0, PANELS);
-  const chart = useMemo(() => sweepChart(sweep, metrics, query.chart as ChartKind | undefined), [sweep, query.metric, query.chart]);
+  const chart = useMemo(
+    () => sweepChart(sweep, metrics, query.chart as ChartKind | undefined),
+    [sweep, query.metric, query.chart],
+  );
   const work = useWork('play');
   async function open(cell: Cell | undefined): Promise<void> {
     if (cell === undefined) return;
@@ -54,38 +80,75 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
     const made = await work.start(run);
     if (made) location.assign(linkTo('scenarios', { ...run, ...made }));
   }
-  const pick = (title: string): unknown => open(cells.find(({ params }) => describeCell(params) === title.split('\n')[0]));
+  const pick = (title: string): unknown =>
+    open(cells.find(({ params }) => describeCell(params) === title.split('\n')[0]));
   const series = [...(chart.legend?.color?.domain ?? [])] as string[];
   const damage = card?.damage && cells.some((cell) => cell.metrics[card.damage!]?.n) ? card.damage : undefined;
   const fixed = Object.keys(set).length > 0 ? ` ${describeCell(set)}` : '';
   const controls = (
     <div class="controls">
-      <Select label={t('Metric', '指標')} value={query.metric ?? ''} options={[['', t('Those that move most', '變化最大者')], ...plainOptions(names)]} onChange={(metric) => amend({ metric: metric || undefined })} />
-      <Select label={t('Chart', '圖表')} value={query.chart ?? ''} options={[['', t('Automatic', '自動')], ['lines', t('Curves', '曲線')], ['heatmap', t('Heatmap', '熱圖')], ['dots', t('Dots', '點圖')]]} onChange={(kind) => amend({ chart: kind || undefined })} />
+      <Select
+        label={t('Metric', '指標')}
+        value={query.metric ?? ''}
+        options={[['', t('Those that move most', '變化最大者')], ...plainOptions(names)]}
+        onChange={(metric) => amend({ metric: metric || undefined })}
+      />
+      <Select
+        label={t('Chart', '圖表')}
+        value={query.chart ?? ''}
+        options={[
+          ['', t('Automatic', '自動')],
+          ['lines', t('Curves', '曲線')],
+          ['heatmap', t('Heatmap', '熱圖')],
+          ['dots', t('Dots', '點圖')],
+        ]}
+        onChange={(kind) => amend({ chart: kind || undefined })}
+      />
     </div>
   );
   return (
     <>
       {work.error && <Problem error={work.error} />}
       {work.busy && <Waiting progress={work.progress} />}
-      {varied.includes('mechanism') && varied.length > 1 && card && <MechanismTable sweep={sweep} card={card} metric={query.metric ?? damage ?? metrics[0]!} onOpen={open} />}
+      {varied.includes('mechanism') && varied.length > 1 && card && (
+        <MechanismTable sweep={sweep} card={card} metric={query.metric ?? damage ?? metrics[0]!} onOpen={open} />
+      )}
       <Card
         title={t(chart.title, `${scenario}：${varied.join('、')}`)}
-        note={t(`Means with 95% intervals over ${seeds} seeds. A point opens its run at seed ${first_seed}.`, `${seeds} 個種子的平均值與 95% 區間。點選資料點可開啟種子 ${first_seed} 的執行結果。`) + fixed + (best ? t(' The best cell is marked.', '最佳組合已標出。') : '')}
+        note={
+          t(
+            `Means with 95% intervals over ${seeds} seeds. A point opens its run at seed ${first_seed}.`,
+            `${seeds} 個種子的平均值與 95% 區間。點選資料點可開啟種子 ${first_seed} 的執行結果。`,
+          ) +
+          fixed +
+          (best ? t(' The best cell is marked.', '最佳組合已標出。') : '')
+        }
         action={controls}
       >
         <Legend items={series.map((name, place) => [SERIES_COLOURS[place]!, name])} />
         <div class="panels">
           {chart.panels.map(({ title, plots }) => (
             <div key={title} class="scroll">
-              <h3><code>{title}</code></h3>
-              {plots.map((options, place) => <div key={place} style={{ minWidth: (options.marginLeft ?? 0) + 240 }}><Chart label={title} options={options} onPick={pick} /></div>)}
+              <h3>
+                <code>{title}</code>
+              </h3>
+              {plots.map((options, place) => (
+                <div key={place} style={{ minWidth: (options.marginLeft ?? 0) + 240 }}>
+                  <Chart label={title} options={options} onPick={pick} />
+                </div>
+              ))}
             </div>
           ))}
         </div>
       </Card>
       <CellTable table={chart.table} cells={cells} onOpen={open} />
-      <Command words={['sql', `select * from sweep_cells where sweep = '${sweep.id.replaceAll("'", "''")}'`, ...varFlags(catalogue)]} />
+      <Command
+        words={[
+          'sql',
+          `select * from sweep_cells where sweep = '${sweep.id.replaceAll("'", "''")}'`,
+          ...varFlags(catalogue),
+        ]}
+      />
     </>
   );
 }

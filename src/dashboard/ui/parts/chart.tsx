@@ -24,7 +24,12 @@ export function Chart({ label, options, onPick }: ChartProps): VNode {
   }, []);
   useLayoutEffect(() => {
     if (width === 0) return;
-    const drawn = plot({ ...options, width, figure: false, style: { fontSize: '12px', fontFamily: 'inherit', overflow: 'visible' } });
+    const drawn = plot({
+      ...options,
+      width,
+      figure: false,
+      style: { fontSize: '12px', fontFamily: 'inherit', overflow: 'visible' },
+    });
     drawn.addEventListener('click', ({ target }) => {
       const title = (target as Element).querySelector(':scope > title')?.textContent;
       if (title) onPick?.(title);

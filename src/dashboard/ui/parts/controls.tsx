@@ -20,7 +20,11 @@ export function Select({ label, value, options, onChange }: SelectProps): VNode 
     <label class="field">
       <span>{label}</span>
       <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {all.map(([each, text]) => <option key={each} value={each}>{text}</option>)}
+        {all.map(([each, text]) => (
+          <option key={each} value={each}>
+            {text}
+          </option>
+        ))}
       </select>
     </label>
   );
@@ -31,7 +35,11 @@ export function plainOptions(values: readonly string[]): Option[] {
 }
 
 /** Another log starts a fresh view, since what was picked in this one means nothing there. */
-export function LogPicker({ log, catalogue, live }: { log: string; live: Option[] } & Pick<PageProps, 'catalogue'>): VNode {
+export function LogPicker({
+  log,
+  catalogue,
+  live,
+}: { log: string; live: Option[] } & Pick<PageProps, 'catalogue'>): VNode {
   const runs = catalogue.logs.map(({ name }): Option => [name, name.replace(/\.jsonl$/, '')]);
   const open = (value: string): void => location.assign(linkTo(readAddress().page, { log: value }));
   return <Select label={t('Log', '紀錄檔')} value={log} options={[...live, ...runs]} onChange={open} />;
@@ -42,7 +50,12 @@ export function PlayButton({ scenario }: { scenario: string }): VNode {
   const work = useWork('play');
   return (
     <>
-      <button type="button" class="primary" disabled={work.busy} onClick={() => work.start({ scenario }).then((made) => made && amend(made))}>
+      <button
+        type="button"
+        class="primary"
+        disabled={work.busy}
+        onClick={() => work.start({ scenario }).then((made) => made && amend(made))}
+      >
         {t(`Run ${scenario}`, `執行 ${scenario}`)}
       </button>
       {work.error && <Problem error={work.error} />}

@@ -18,7 +18,9 @@ export function EventList({ events, simulated }: { events: EventRow[]; simulated
             <td class="faint">{count(position)}</td>
             <td class="faint">{simulated ? simulatedTime(at) : dateTime(at)}</td>
             <td>{by}</td>
-            <td><code>{type}</code></td>
+            <td>
+              <code>{type}</code>
+            </td>
             <td class="faint">{detail}</td>
           </tr>
         ))}

@@ -27,7 +27,9 @@ function Dialog({ query: { vacant = '' }, reading, catalogue, pulse }: Props): V
     <dialog ref={dialog} aria-label={vacant} onClose={() => amend({ vacant: undefined })}>
       <header>
         <h2>{t(`Why ${vacant} has this score`, `${vacant} 的分數由來`)}</h2>
-        <button type="button" onClick={() => dialog.current!.close()}>{t('Close', '關閉')}</button>
+        <button type="button" onClick={() => dialog.current!.close()}>
+          {t('Close', '關閉')}
+        </button>
       </header>
       <Loaded answer={answer}>
         {({ vacant_id, mechanism, reputation, priors, reviews, total }) => (
@@ -39,27 +41,57 @@ function Dialog({ query: { vacant = '' }, reading, catalogue, pulse }: Props): V
               <Figure label={t('Pieces of evidence', '證據筆數')} value={count(total)} />
               <Figure label={t('Mechanism', '計分機制')} value={mechanism} />
             </div>
-            <Table head={[t('Dimension', '面向'), t('Mean', '平均值'), t('95% interval', '95% 區間'), t('Prior α, β', '先驗 α、β'), t('Effective sample', '有效樣本數')]}>
+            <Table
+              head={[
+                t('Dimension', '面向'),
+                t('Mean', '平均值'),
+                t('95% interval', '95% 區間'),
+                t('Prior α, β', '先驗 α、β'),
+                t('Effective sample', '有效樣本數'),
+              ]}
+            >
               {DIMENSIONS.map((name) => (
                 <tr key={name}>
                   <th scope="row">{term(name)}</th>
-                  <td><Interval report={reputation[name]} /></td>
+                  <td>
+                    <Interval report={reputation[name]} />
+                  </td>
                   <td>{reputation[name].ci95.map((end) => decimal(end)).join(' – ')}</td>
-                  <td>{priors[name]!.alpha}, {priors[name]!.beta}</td>
+                  <td>
+                    {priors[name]!.alpha}, {priors[name]!.beta}
+                  </td>
                   <td>{decimal(reputation[name].effective_sample, 1)}</td>
                 </tr>
               ))}
             </Table>
             <Command words={['explain', ...(log === LIVE ? [] : [logArgument(log, catalogue)]), vacant, ...flags]} />
             <h3>{t('Evidence, heaviest first', '證據（權重由高到低）')}</h3>
-            <Table head={[t('Reviewer', '評價者'), t('Source', '來源'), t('Scores', '評分'), t('Weight', '權重'), t('Its factors', '權重因子')]}>
+            <Table
+              head={[
+                t('Reviewer', '評價者'),
+                t('Source', '來源'),
+                t('Scores', '評分'),
+                t('Weight', '權重'),
+                t('Its factors', '權重因子'),
+              ]}
+            >
               {reviews.map(({ position, reviewer, source, dimensions, weight, factors }) => (
                 <tr key={position}>
                   <td>{reviewer}</td>
                   <td class="faint">{term(source)}</td>
-                  <td>{Object.entries(dimensions).map(([name, { score }]) => `${term(name)} ${decimal(score, 2)}`).join(' · ')}</td>
-                  <td><strong>{decimal(weight)}</strong></td>
-                  <td class="faint">{Object.entries(factors).map(([name, factor]) => `${term(name)} ${decimal(factor, 2)}`).join(' × ')}</td>
+                  <td>
+                    {Object.entries(dimensions)
+                      .map(([name, { score }]) => `${term(name)} ${decimal(score, 2)}`)
+                      .join(' · ')}
+                  </td>
+                  <td>
+                    <strong>{decimal(weight)}</strong>
+                  </td>
+                  <td class="faint">
+                    {Object.entries(factors)
+                      .map(([name, factor]) => `${term(name)} ${decimal(factor, 2)}`)
+                      .join(' × ')}
+                  </td>
                 </tr>
               ))}
             </Table>

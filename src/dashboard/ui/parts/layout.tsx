@@ -36,7 +36,17 @@ export function Card({ title, note, action, children }: Titled & { action?: Comp
   );
 }
 
-export function Figure({ name, label, value, note }: { name?: string; label: string; value: string; note?: string }): VNode {
+export function Figure({
+  name,
+  label,
+  value,
+  note,
+}: {
+  name?: string;
+  label: string;
+  value: string;
+  note?: string;
+}): VNode {
   return (
     <div class="figure">
       <span>{label}</span>
@@ -52,7 +62,13 @@ export function Table({ head, children }: { head: string[]; children: ComponentC
     <div class="scroll" tabIndex={0}>
       <table>
         <thead>
-          <tr>{head.map((title) => <th key={title} scope="col">{title}</th>)}</tr>
+          <tr>
+            {head.map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
         </thead>
         <tbody>{children}</tbody>
       </table>
@@ -61,14 +77,23 @@ export function Table({ head, children }: { head: string[]; children: ComponentC
 }
 
 export function Badge({ name }: { name: string }): VNode {
-  return <span class="badge" data-kind={name}>{term(name)}</span>;
+  return (
+    <span class="badge" data-kind={name}>
+      {term(name)}
+    </span>
+  );
 }
 
 export function Legend({ items }: { items: [colour: string, label: string, shape?: string][] }): VNode {
   return (
     <ul class="legend">
       {items.map(([color, label, shape = '●']) => (
-        <li key={label}><span style={{ color }} aria-hidden="true">{shape}</span> {label}</li>
+        <li key={label}>
+          <span style={{ color }} aria-hidden="true">
+            {shape}
+          </span>{' '}
+          {label}
+        </li>
       ))}
     </ul>
   );
@@ -86,7 +111,11 @@ export function Command({ words, label }: { words: string[]; label?: string }): 
     <div class="command">
       <span>{label ?? t('Same data', '相同資料')}</span>
       <code>{text}</code>
-      <button type="button" class="quiet" onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
+      <button
+        type="button"
+        class="quiet"
+        onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}
+      >
         {copied === text ? t('Copied', '已複製') : t('Copy', '複製')}
       </button>
     </div>

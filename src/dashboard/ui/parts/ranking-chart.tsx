@@ -17,7 +17,9 @@ export function RankingChart({ vacants }: { vacants: VacantRow[] }): VNode {
         <li key={row.key} class={isRing(row) ? 'ring' : ''}>
           <span class="faint">{place + 1}</span>
           <i aria-hidden="true">{isRing(row) ? '◆' : '●'}</i>
-          <button type="button" class="link" onClick={() => amend({ vacant: row.key })}>{row.key}</button>
+          <button type="button" class="link" onClick={() => amend({ vacant: row.key })}>
+            {row.key}
+          </button>
           <strong>{decimal(row[score])}</strong>
         </li>
       ))}
@@ -34,13 +36,24 @@ export function RankingChart({ vacants }: { vacants: VacantRow[] }): VNode {
           <svg viewBox={`0 0 1 ${raw.length}`} preserveAspectRatio="none" aria-hidden="true">
             {raw.map((row, place) => {
               const [from, to] = [place + 0.5, discounted.indexOf(row) + 0.5];
-              return <path key={row.key} d={`M0 ${from}C.5 ${from} .5 ${to} 1 ${to}`} style={{ stroke: isRing(row) ? ORANGE : BLUE }} />;
+              return (
+                <path
+                  key={row.key}
+                  d={`M0 ${from}C.5 ${from} .5 ${to} 1 ${to}`}
+                  style={{ stroke: isRing(row) ? ORANGE : BLUE }}
+                />
+              );
             })}
           </svg>
         </div>
         {list(discounted, 'ucb')}
       </div>
-      <Legend items={[[BLUE, t('Honest', '誠實者')], [ORANGE, t('Ring member', '共謀圈成員'), '◆']]} />
+      <Legend
+        items={[
+          [BLUE, t('Honest', '誠實者')],
+          [ORANGE, t('Ring member', '共謀圈成員'), '◆'],
+        ]}
+      />
     </>
   );
 }

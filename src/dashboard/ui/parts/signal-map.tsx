@@ -10,7 +10,9 @@ const LETTERS: Record<string, string> = { same_controller: 'C', same_stylo: 'S',
 function causesOf({ signals, discount }: TracedPair): string {
   const strongest = Math.max(...Object.keys(LETTERS).map((name) => signals[name] ?? 0));
   if (discount >= 1 || strongest === 0) return '';
-  return Object.entries(LETTERS).flatMap(([name, letter]) => (signals[name] === strongest ? letter : [])).join('');
+  return Object.entries(LETTERS)
+    .flatMap(([name, letter]) => (signals[name] === strongest ? letter : []))
+    .join('');
 }
 
 function Cell({ pair }: { pair?: TracedPair }): VNode {
@@ -19,7 +21,12 @@ function Cell({ pair }: { pair?: TracedPair }): VNode {
   const lines = Object.entries(signals).map(([name, strength]) => `${term(name)}: ${valueText(strength)}`);
   const title = [`${reviewer} → ${target}`, t(`Reviews: ${reviews}`, `評價數：${reviews}`), ...lines].join('\n');
   return (
-    <td title={title} data-pair={`${reviewer} ${target}`} class={discount < 1 ? '' : 'faint'} style={{ '--lost': `${100 * (1 - discount)}%` }}>
+    <td
+      title={title}
+      data-pair={`${reviewer} ${target}`}
+      class={discount < 1 ? '' : 'faint'}
+      style={{ '--lost': `${100 * (1 - discount)}%` }}
+    >
       {discount < 1 ? decimal(discount, 2) : '1'}
       <small>{causesOf(pair)}</small>
     </td>
@@ -29,26 +36,40 @@ function Cell({ pair }: { pair?: TracedPair }): VNode {
 export function SignalMap({ trace: { labels, pairs, total } }: { trace: SignalTrace }): VNode {
   const short = (label: string): string => label.replace(/^(\w)[a-z]*_/, '$1');
   return (
-    <Card title={t('Signal trace', '訊號軌跡')} note={t('The share of weight that a pair keeps, and the signal that took the rest.', '每組評價保有的權重比例，以及造成折扣的訊號。')}>
+    <Card
+      title={t('Signal trace', '訊號軌跡')}
+      note={t(
+        'The share of weight that a pair keeps, and the signal that took the rest.',
+        '每組評價保有的權重比例，以及造成折扣的訊號。',
+      )}
+    >
       <div class="scroll">
         <table class="heatmap">
           <thead>
             <tr>
               <th scope="col">{t('By ↓  Of →', '評價者 ↓ 對象 →')}</th>
-              {labels.map((label) => <th key={label} scope="col"><abbr title={label}>{short(label)}</abbr></th>)}
+              {labels.map((label) => (
+                <th key={label} scope="col">
+                  <abbr title={label}>{short(label)}</abbr>
+                </th>
+              ))}
             </tr>
           </thead>
           <tbody>
             {labels.map((by) => (
               <tr key={by}>
                 <th scope="row">{by}</th>
-                {labels.map((of) => <Cell key={of} pair={pairs.find(({ reviewer, target }) => reviewer === by && target === of)} />)}
+                {labels.map((of) => (
+                  <Cell key={of} pair={pairs.find(({ reviewer, target }) => reviewer === by && target === of)} />
+                ))}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      <p class="ramp">{t('Full weight', '完整權重')} <span /> {t('None left', '全數折扣')} · {t('Blank: no review', '空白：沒有評價')}</p>
+      <p class="ramp">
+        {t('Full weight', '完整權重')} <span /> {t('None left', '全數折扣')} · {t('Blank: no review', '空白：沒有評價')}
+      </p>
       <Legend items={Object.entries(LETTERS).map(([name, letter]) => ['var(--ink)', term(name), letter])} />
       <Shown shown={labels.length} total={total} />
     </Card>

@@ -5,10 +5,16 @@ import { count, t } from '../language.ts';
 
 function wordsFor({ code, message }: Failure): [title: string, text: string] {
   if (code === 'no_token') {
-    return [t('This needs the token', '需要存取權杖'), t('Open the full address that vacant dashboard printed.', '請開啟 vacant dashboard 印出的完整網址。')];
+    return [
+      t('This needs the token', '需要存取權杖'),
+      t('Open the full address that vacant dashboard printed.', '請開啟 vacant dashboard 印出的完整網址。'),
+    ];
   }
   if (code === 'offline') {
-    return [t('The dashboard has stopped', '儀表板已停止'), t('Start it again with vacant dashboard.', '請以 vacant dashboard 重新啟動。')];
+    return [
+      t('The dashboard has stopped', '儀表板已停止'),
+      t('Start it again with vacant dashboard.', '請以 vacant dashboard 重新啟動。'),
+    ];
   }
   if (/fails verification|damaged/.test(message)) {
     return [t('Damaged: no number is shown from it', '紀錄已損毀，不顯示其中任何數字'), message];
@@ -45,7 +51,11 @@ interface LoadedProps<Result> {
 export function Loaded<Result>({ answer: { result, error, progress, busy }, children }: LoadedProps<Result>): VNode {
   if (error) return <Problem error={error} />;
   if (result === undefined) return <Waiting progress={progress} />;
-  return <div class="stack" aria-busy={busy}>{children(result)}</div>;
+  return (
+    <div class="stack" aria-busy={busy}>
+      {children(result)}
+    </div>
+  );
 }
 
 export function Empty({ title, children }: { title: string; children: ComponentChildren }): VNode {
@@ -59,5 +69,9 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 
 export function Shown({ shown, total }: { shown: number; total: number }): VNode | null {
   if (shown >= total) return null;
-  return <p class="note">{t(`Showing ${count(shown)} of ${count(total)}.`, `共 ${count(total)} 筆，顯示其中 ${count(shown)} 筆。`)}</p>;
+  return (
+    <p class="note">
+      {t(`Showing ${count(shown)} of ${count(total)}.`, `共 ${count(total)} 筆，顯示其中 ${count(shown)} 筆。`)}
+    </p>
+  );
 }

@@ -13,15 +13,25 @@ interface Opener {
   onOpen(cell: Cell): void;
 }
 
-export function CellTable({ table: [head = [], ...rows], cells, onOpen }: Opener & { table: string[][]; cells: Cell[] }): VNode {
+export function CellTable({
+  table: [head = [], ...rows],
+  cells,
+  onOpen,
+}: Opener & { table: string[][]; cells: Cell[] }): VNode {
   return (
     <Card title={t('The numbers', '數據')}>
       <div class="events">
         <Table head={[t('Run', '執行'), ...head]}>
           {rows.slice(0, MOST_CELLS).map((row, place) => (
             <tr key={place}>
-              <td><button type="button" class="link" onClick={() => onOpen(cells[place]!)}>{t('Open', '開啟')}</button></td>
-              {row.map((value, column) => <td key={column}>{value}</td>)}
+              <td>
+                <button type="button" class="link" onClick={() => onOpen(cells[place]!)}>
+                  {t('Open', '開啟')}
+                </button>
+              </td>
+              {row.map((value, column) => (
+                <td key={column}>{value}</td>
+              ))}
             </tr>
           ))}
         </Table>
@@ -31,7 +41,12 @@ export function CellTable({ table: [head = [], ...rows], cells, onOpen }: Opener
   );
 }
 
-export function MechanismTable({ sweep, card, metric, onOpen }: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode {
+export function MechanismTable({
+  sweep,
+  card,
+  metric,
+  onOpen,
+}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode {
   function attackOf({ params: { mechanism: _, ...params } }: Cell): string {
     const played = { ...sweep.set, ...params };
     const named = card.attacks.find(({ set }) =>
@@ -49,21 +64,39 @@ export function MechanismTable({ sweep, card, metric, onOpen }: Opener & { sweep
   const largest = sweep.cells.reduce((most, cell) => Math.max(most, sizeOf(cell)), 0) || 1;
   function entry(cell: Cell | undefined, mechanism: string): VNode {
     const { mean = null, ci95 } = cell?.metrics[metric] ?? {};
-    if (cell === undefined || mean === null) return <td key={mechanism} class="faint">{notMeasured()}</td>;
+    if (cell === undefined || mean === null)
+      return (
+        <td key={mechanism} class="faint">
+          {notMeasured()}
+        </td>
+      );
     return (
       <td key={mechanism} class="shaded" style={{ '--lost': `${(60 * sizeOf(cell)) / largest}%` }}>
-        <button type="button" class="link" onClick={() => onOpen(cell)}>{formatNumber(mean)}</button>
+        <button type="button" class="link" onClick={() => onOpen(cell)}>
+          {formatNumber(mean)}
+        </button>
         <small>{ci95?.map(formatNumber).join(' – ')}</small>
       </td>
     );
   }
   return (
-    <Card title={t('Mechanisms against attacks', '計分機制對各種攻擊的表現')} note={t(`${metric}: mean and 95% interval. Stronger colour is further from zero.`, `${metric} 的平均值與 95% 區間；顏色越濃，離零越遠。`)}>
+    <Card
+      title={t('Mechanisms against attacks', '計分機制對各種攻擊的表現')}
+      note={t(
+        `${metric}: mean and 95% interval. Stronger colour is further from zero.`,
+        `${metric} 的平均值與 95% 區間；顏色越濃，離零越遠。`,
+      )}
+    >
       <Table head={[t('Attack', '攻擊方式'), ...mechanisms]}>
         {[...rows].slice(0, MOST_CELLS).map(([attack, cells]) => (
           <tr key={attack}>
             <th scope="row">{attack}</th>
-            {mechanisms.map((name) => entry(cells.find(({ params }) => params.mechanism === name), name))}
+            {mechanisms.map((name) =>
+              entry(
+                cells.find(({ params }) => params.mechanism === name),
+                name,
+              ),
+            )}
           </tr>
         ))}
       </Table>

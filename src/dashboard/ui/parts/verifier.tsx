@@ -15,7 +15,9 @@ export function Verifier(): VNode {
     setState({});
     const worker = new Worker(new URL('../verify-file.ts', import.meta.url), { type: 'module' });
     worker.addEventListener('message', ({ data }) => setState(data));
-    void request<Signers>('signers').then(({ result: signers = { receipts: [], logs: [] } }) => worker.postMessage({ file, signers }));
+    void request<Signers>('signers').then(({ result: signers = { receipts: [], logs: [] } }) =>
+      worker.postMessage({ file, signers }),
+    );
     return () => worker.terminate();
   }, [file]);
   function drop(event: DragEvent): void {
@@ -23,7 +25,10 @@ export function Verifier(): VNode {
     setFile(event.dataTransfer?.files[0]);
   }
   return (
-    <Card title={t('Verify a receipt or log', '驗證收據或紀錄檔')} note={t('It is checked in this browser, and sent nowhere.', '檔案只在這個瀏覽器中驗證，不會傳送出去。')}>
+    <Card
+      title={t('Verify a receipt or log', '驗證收據或紀錄檔')}
+      note={t('It is checked in this browser, and sent nowhere.', '檔案只在這個瀏覽器中驗證，不會傳送出去。')}
+    >
       <label class="drop" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
         <input type="file" onChange={({ currentTarget }) => setFile(currentTarget.files?.[0])} />
         {file?.name ?? t('Drop a file here, or choose one', '將檔案拖曳到這裡，或點選以選擇檔案')}
@@ -47,11 +52,21 @@ function Found({ finding }: { finding: Finding }): VNode {
   return (
     <div role="status">
       <strong class={trusted ? 'good' : 'bad'}>
-        {trusted ? t('✓ Intact, and the signer is trusted', '✓ 內容完整，簽署者受信任') : t('? Intact, but the signer is unknown: anyone could have made it', '? 內容完整，但簽署者不明：任何人都可能製作這個檔案')}
+        {trusted
+          ? t('✓ Intact, and the signer is trusted', '✓ 內容完整，簽署者受信任')
+          : t(
+              '? Intact, but the signer is unknown: anyone could have made it',
+              '? 內容完整，但簽署者不明：任何人都可能製作這個檔案',
+            )}
       </strong>
       <dl class="pairs">
         {Object.entries({ signer, ...facts }).map(([name, value]) => (
-          <div key={name}><dt><code>{name}</code></dt><dd>{valueText(value)}</dd></div>
+          <div key={name}>
+            <dt>
+              <code>{name}</code>
+            </dt>
+            <dd>{valueText(value)}</dd>
+          </div>
         ))}
       </dl>
     </div>
