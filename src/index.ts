@@ -86,5 +86,6 @@ export { homePath } from './store/home.ts';
 
 // The gate
 
+export { type Delegated, type DelegateOptions, delegate } from './gate/delegate/delegate.ts';
 export { type ReceiptCheck, verifyReceipt } from './gate/receipt/receipt.ts';
 export type { Predicate as ReceiptPredicate, Statement as ReceiptStatement } from './gate/receipt/statement.ts';

@@ -52,6 +52,8 @@ export interface CommandDefinition<P extends Params = Params> {
   readonly examples?: readonly string[];
   /** Names the words after `--`, such as `CMD…`, and sends them to `context.rest` instead of the arguments. */
   readonly passThrough?: string;
+  /** The word that stands in place of `--`. */
+  readonly passThroughAfter?: string;
   /** Arguments are taken in the order written. `--json` and `--help` are added. */
   readonly params: P;
   run(values: Values<P>, context: Context): Promise<Outcome | undefined> | Promise<void> | Outcome | undefined;

@@ -1,3 +1,4 @@
+import { delegateTool } from '../gate/delegate/delegate-tool.ts';
 import type { Site } from '../net/actions/site.ts';
 import type { HostedVacant, HostOptions } from '../net/host-vacant.ts';
 import { outsideHostnames } from '../net/mcp/hostnames.ts';
@@ -21,7 +22,7 @@ export interface McpReach {
 
 /** Every tool beside the vacant's capabilities. One that needs more than `net` may import is added here. */
 function toolsOf({ site, hosted }: McpSetting): McpTool[] {
-  return [...vacantTools(site, hosted)];
+  return [...vacantTools(site, hosted), delegateTool(site.home, process.env)];
 }
 
 function serversOf(setting: McpSetting): ReturnType<typeof vacantServers> {

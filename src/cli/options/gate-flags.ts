@@ -46,7 +46,7 @@ const UNIT_MS: Record<string, number> = { ms: 1, '': 1000, s: 1000, sec: 1000, m
 /** Just under what a timer can hold. */
 const MAX_DURATION_MS = 500 * 3_600_000;
 
-function durationMs(text: string | undefined, name: string): number | undefined {
+export function durationMs(text: string | undefined, name: string): number | undefined {
   if (text === undefined) return undefined;
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|sec|m|min|h)?$/.exec(text.trim().toLowerCase()) ?? [];
   const milliseconds = Number(amount) * UNIT_MS[unit]!;

@@ -20,10 +20,10 @@ export interface Invocation {
 /** Reads a command's arguments. Where they ask for help, prints it and returns nothing. */
 export async function parse(
   [name, summary]: Entry,
-  { params, details, examples = [], passThrough }: CommandDefinition,
+  { params, details, examples = [], passThrough, passThroughAfter = '--' }: CommandDefinition,
   args: readonly string[],
 ): Promise<Invocation | undefined> {
-  const end = passThrough && args.includes('--') ? args.indexOf('--') : args.length;
+  const end = passThrough && args.includes(passThroughAfter) ? args.indexOf(passThroughAfter) : args.length;
   let invocation: Invocation | undefined;
 
   const command = Command.make(
@@ -44,7 +44,7 @@ export async function parse(
       present: (event) =>
         Effect.sync(() => {
           if (event._tag === 'InvalidInvocation') throw usageError(name, event.errors[0]!);
-          if (event._tag === 'Help') printHelp(event.helpDoc, passThrough);
+          if (event._tag === 'Help') printHelp(event.helpDoc, passThrough && `${passThroughAfter} ${passThrough}`);
         }),
     }),
   );
@@ -54,7 +54,7 @@ export async function parse(
 }
 
 function printHelp({ globalFlags = [], ...doc }: HelpDoc, passThrough: string | undefined): void {
-  const usage = passThrough ? `${doc.usage} -- ${passThrough}` : doc.usage;
+  const usage = passThrough ? `${doc.usage} ${passThrough}` : doc.usage;
   // A toggle is shown bare, without its optional value or its default.
   const flags = [...doc.flags, ...globalFlags].map(({ defaultValue, ...flag }) =>
     defaultValue === false ? { ...flag, type: 'boolean' } : { ...flag, defaultValue },

@@ -77,12 +77,16 @@ async function review(run: RunFolder, events: readonly GateEvent[]): Promise<voi
   // A script that calls no model can be delivered but never refused, so its record would be spotless by construction.
   if ((verdict !== 'delivered' && verdict !== 'refused') || level === 'C' || mediated === false) return;
   await recordVerdict(run.home, {
-    agent: servesAnotherPurpose(run.home, agent) ? `${agent.slice(0, 40)}-gated` : agent,
+    agent: servesAnotherPurpose(run.home, agent) ? gatedName(agent) : agent,
     model: model ?? run.record().model ?? null,
     task_sha256: (events[0] as GateOpened).task_sha256,
     result_sha256: tree_after!,
     scores: { factual: verdict === 'delivered' ? 1 : 0 },
   });
+}
+
+export function gatedName(agent: string): string {
+  return `${agent.slice(0, 40)}-gated`;
 }
 
 /** A program may happen to share its name with the operator, or with a vacant from `vacant init`. */

@@ -5,6 +5,8 @@ export interface LedgerOptions {
   maxRequests?: number;
   /** Model calls are refused once input and output tokens add up to this many. */
   maxTokens?: number;
+  /** `false` leaves the records to `onRecord`, for a proxy that is never drained. */
+  keepsRecords?: boolean;
   /** Called as each record is completed, which is not always in `order`. */
   onRecord?: (record: ProxyRecord) => void;
 }
@@ -88,7 +90,7 @@ export class Ledger {
   }
 
   #add(record: ProxyRecord): void {
-    this.#records.push(record);
+    if (this.#options.keepsRecords !== false) this.#records.push(record);
     if (record.kind === 'call' && record.outcome !== 'rejected' && record.outcome !== 'unreachable') {
       this.#tokens += record.input_tokens ?? record.request_bytes / BYTES_PER_TOKEN;
       this.#tokens += record.output_tokens ?? estimateOutput(record);

@@ -24,6 +24,8 @@ export interface ProxyOptions extends LedgerOptions {
   /** Named to the agent in the usual variables. Requests are not rewritten. */
   model?: string;
   allowHosts?: readonly string[];
+  /** For a standing proxy, whose token outlasts it. */
+  token?: string;
 }
 
 export interface RecordingProxy {
@@ -48,7 +50,7 @@ const MAX_CONNECTIONS = 1000;
 
 export async function startProxy(options: ProxyOptions): Promise<RecordingProxy> {
   const { source: from, bodies, allowHosts = [], model } = options;
-  const token = new RunToken();
+  const token = new RunToken(options.token);
   const ledger = new Ledger(options);
   const outbound = openOutbound(options.env);
   const tunnels = new Tunnels(allowHosts, ledger, outbound);

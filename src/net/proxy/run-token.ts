@@ -4,8 +4,13 @@ import { CREDENTIAL_HEADERS } from './headers.ts';
 
 /** What the agent holds in place of a key. It is worth nothing once the proxy has closed. */
 export class RunToken {
-  readonly text = `vacant-${randomBytes(24).toString('hex')}`;
-  readonly #bytes = Buffer.from(this.text);
+  readonly text: string;
+  readonly #bytes: Buffer;
+
+  constructor(text = `vacant-${randomBytes(24).toString('hex')}`) {
+    this.text = text;
+    this.#bytes = Buffer.from(text);
+  }
 
   is(candidate: unknown): boolean {
     if (typeof candidate !== 'string') return false;

@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { VacantError } from '../../log/vacant-error.ts';
+import { findUpstreams } from '../../net/proxy/upstreams.ts';
+import { type GateOptions, realHome } from '../run/gate-options.ts';
+import type { RunReport } from '../run/report.ts';
+import { runGate } from '../run/run-gate.ts';
+import { answeringCommand } from './answering-agent.ts';
+import { chooseWorker, type WorkerChoice } from './choose-worker.ts';
+import { type Files, pathInside, withTaskFolder } from './task-folder.ts';
+
+export interface DelegateOptions
+  extends WorkerChoice,
+    Omit<GateOptions, 'workspace' | 'agent' | 'prompt' | 'upstreams' | 'model' | 'check' | 'enforcement'> {
+  /** The project that receives the answer. Without one, the check runs in a temporary folder that holds `files`. */
+  workspace?: string;
+  files?: Files;
+  /** Where the check finds the answer. Default: `answer.txt`. */
+  answerFile?: string;
+  /** The model's server. Default: the usual variables in `env`. */
+  upstream?: string;
+}
+
+export interface Delegated extends RunReport {
+  /** `null` unless the verdict is `delivered`. */
+  answer: string | null;
+  /** `null` too without a workspace. */
+  answer_file: string | null;
+}
+
+export const DEFAULT_ATTEMPTS = 3;
+export const DEFAULT_ANSWER_FILE = 'answer.txt';
+/** The task and a retry's feedback travel in one variable, which Linux limits to 128 KiB. */
+const MAX_TASK_BYTES = 96 << 10;
+
+export function checkTask(task: string, check: string): void {
+  const refuse = (message: string): never => {
+    throw new VacantError('bad_task', message, 'usage');
+  };
+  if (task.trim() === '') refuse('The task is empty.');
+  if (check.trim() === '') refuse('The check is empty. It is a command that exits 0 on a right answer.');
+  if ((task + check).includes('\0')) refuse('A task or a check cannot hold a NUL character.');
+  if (Buffer.byteLength(task) > MAX_TASK_BYTES) refuse(`A task may take up to ${MAX_TASK_BYTES >> 10} KiB.`);
+}
+
+/** Has a vacant answer `task`, runs `check` on the answer in the fence, and retries. Only a pass returns an answer. */
+export async function delegate(task: string, check: string, options: DelegateOptions): Promise<Delegated> {
+  const { files, channel = 'mcp', attempts = DEFAULT_ATTEMPTS, allowChange = [] } = options;
+  checkTask(task, check);
+  if (files !== undefined && options.workspace !== undefined) {
+    throw new VacantError('bad_usage', 'Give files or a workspace, not both.', 'usage');
+  }
+  const file = pathInside(options.answerFile ?? DEFAULT_ANSWER_FILE);
+  const upstreams = findUpstreams(options.env, options.upstream);
+  const worker = await chooseWorker(realHome(options.home), options, upstreams);
+
+  async function answerIn(workspace: string): Promise<Delegated> {
+    const report = await runGate({
+      ...options,
+      ...{ workspace, check, upstreams, attempts, channel, prompt: task, model: worker.model },
+      agent: { command: answeringCommand(worker, file), name: worker.name },
+      // The check names this file, which would otherwise protect it.
+      allowChange: [...allowChange, `/${file.replace(/[[\]*?\\]/g, '\\$&')}`],
+      enforcement: channel === 'mcp' ? 'voluntary' : 'gated',
+    });
+    if (report.verdict !== 'delivered') return { ...report, answer: null, answer_file: null };
+    const path = join(report.workspace, file);
+    return { ...report, answer: readFileSync(path, 'utf8'), answer_file: options.workspace ? path : null };
+  }
+  return options.workspace === undefined ? withTaskFolder(files ?? {}, answerIn) : answerIn(options.workspace);
+}
