@@ -8,20 +8,34 @@ import { AGENTS, makeScene } from './scene.ts';
 /** A user's own settings, and how that user starts the agent. */
 const users = (url: string): Record<string, [files: Record<string, string>, words: string]> => ({
   codex: [
-    { '.codex/config.toml': `# mine\nmodel = "m"\nmodel_provider = "own"\n[features]\nplugins = false\n[model_providers.own]\nname = "own"\nbase_url = "${url}/v1"\n` },
+    {
+      '.codex/config.toml': `# mine\nmodel = "m"\nmodel_provider = "own"\n[features]\nplugins = false\n[model_providers.own]\nname = "own"\nbase_url = "${url}/v1"\n`,
+    },
     '--dangerously-bypass-hook-trust exec --skip-git-repo-check -s danger-full-access Fix',
   ],
-  claude: [{ '.claude/settings.json': '{ "model": "m" }\n' }, '-p Fix --permission-mode acceptEdits --allowedTools Bash'],
+  claude: [
+    { '.claude/settings.json': '{ "model": "m" }\n' },
+    '-p Fix --permission-mode acceptEdits --allowedTools Bash',
+  ],
   opencode: [
-    { '.config/opencode/opencode.jsonc': `// mine\n${JSON.stringify({ $schema: 'https://opencode.ai/config.json', provider: { own: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'dummy' }, models: { m: {} } } } })}` },
+    {
+      '.config/opencode/opencode.jsonc': `// mine\n${JSON.stringify({ $schema: 'https://opencode.ai/config.json', provider: { own: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'dummy' }, models: { m: {} } } } })}`,
+    },
     'run --auto --title t -m own/m Fix',
   ],
   pi: [
-    { '.pi/agent/models.json': JSON.stringify({ providers: { own: { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy', models: [{ id: 'm' }] } } }) },
+    {
+      '.pi/agent/models.json': JSON.stringify({
+        providers: { own: { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy', models: [{ id: 'm' }] } },
+      }),
+    },
     '--provider own --model m -p Fix',
   ],
   gemini: [
-    { '.gemini/settings.json': '{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}' },
+    {
+      '.gemini/settings.json':
+        '{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}',
+    },
     '--skip-trust --yolo -m m -p Fix',
   ],
 });

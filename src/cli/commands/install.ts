@@ -9,7 +9,11 @@ import { agentFrom, settingsOutcome, settingsParams } from '../options/settings-
 function proxyOrigin(typed: string): string {
   const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
   if (url?.protocol === 'http:' && ['127.0.0.1', 'localhost'].includes(url.hostname)) return url.origin;
-  throw new VacantError('bad_url', '--proxy takes the URL that `vacant proxy` prints, such as http://127.0.0.1:8787.', 'usage');
+  throw new VacantError(
+    'bad_url',
+    '--proxy takes the URL that `vacant proxy` prints, such as http://127.0.0.1:8787.',
+    'usage',
+  );
 }
 
 export default defineCommand({

@@ -14,6 +14,11 @@ export async function agentFrom(name: string | undefined, context: Context): Pro
 }
 
 export function settingsOutcome({ name }: CodingAgent, dry_run: boolean, changes: SettingsChange[]): Outcome {
-  const lines = changes.flatMap(({ path, diff }) => (dry_run ? [bold(path), ...diff.split(/\r?\n/)] : `Changed ${path}`));
-  return { result: { agent: name, dry_run, changes }, render: () => (lines.length > 0 ? lines : ['Nothing to change.']) };
+  const lines = changes.flatMap(({ path, diff }) =>
+    dry_run ? [bold(path), ...diff.split(/\r?\n/)] : `Changed ${path}`,
+  );
+  return {
+    result: { agent: name, dry_run, changes },
+    render: () => (lines.length > 0 ? lines : ['Nothing to change.']),
+  };
 }

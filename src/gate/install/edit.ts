@@ -34,5 +34,6 @@ export function lineEndOf(text: string): string {
 export const plainText: Format = {
   holds: (text, { value }) => text.includes(value as string),
   apply: (text, edit) => ({ text: text + edit.value, made: edit }),
-  revert: (text, { value }) => text.replace(value as string, (_, at) => (text.endsWith(value as string) || at === 0 ? '' : '\n')),
+  revert: (text, { value }) =>
+    text.replace(value as string, (_, at) => (text.endsWith(value as string) || at === 0 ? '' : '\n')),
 };

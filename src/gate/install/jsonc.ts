@@ -1,5 +1,12 @@
 /** The library's own `modify` reformats neighbouring lines and drops comments, so only its offsets are used. */
-import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import { type Edit, type Format, lineEndOf, splice } from './edit.ts';
 
 const endOf = ({ offset, length }: Node): number => offset + length;
@@ -8,7 +15,8 @@ function parse(text: string): Node {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
   const [fault] = errors;
-  if (fault) throw new Error(`${printParseErrorCode(fault.error)} on line ${text.slice(0, fault.offset).split('\n').length}`);
+  if (fault)
+    throw new Error(`${printParseErrorCode(fault.error)} on line ${text.slice(0, fault.offset).split('\n').length}`);
   if (root?.type !== 'object') throw new Error('it is no JSON object');
   return root;
 }
@@ -54,7 +62,9 @@ export const jsonc: Format = {
       if (node.type !== 'object') throw new Error(`"${path.slice(0, depth).join('.')}" is no object`);
       const child = findNodeAtLocation(node, [name]);
       if (child === undefined) {
-        const nested = path.slice(depth + 1).reduceRight((inner, key) => ({ [key]: inner }), (append ? [value] : value) as object);
+        const nested = path
+          .slice(depth + 1)
+          .reduceRight((inner, key) => ({ [key]: inner }), (append ? [value] : value) as object);
         return { text: insert(text, node, depth, `${JSON.stringify(name)}: `, nested), made: { ...edit, depth } };
       }
       node = child;

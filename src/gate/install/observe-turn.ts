@@ -12,7 +12,15 @@ import { homeOf } from '../fence/paths.ts';
 import { trafficOf } from '../hooks/traffic.ts';
 import { conclude } from '../run/conclude.ts';
 import { realFolder } from '../run/gate-options.ts';
-import { attemptFile, keepTree, newRunId, RunFolder, readVersioned, versioned, writePrivate } from '../run/run-folder.ts';
+import {
+  attemptFile,
+  keepTree,
+  newRunId,
+  RunFolder,
+  readVersioned,
+  versioned,
+  writePrivate,
+} from '../run/run-folder.ts';
 import { RunLog } from '../run/run-log.ts';
 import { isWithin, pathText } from '../tree/byte-path.ts';
 import { scanTree } from '../tree/scan-tree.ts';
@@ -68,7 +76,9 @@ function takeToolEvents({ home, agent, event }: Heard): HookEvent[] {
     if (isOurs || Date.now() - at > KEPT_MS) rmSync(path, { force: true });
     return isOurs ? { at, body } : [];
   });
-  return taken.sort((a, b) => a.at - b.at).map(({ at, body }, order) => ({ kind: 'hook', order, at: Math.round(at), name: '', body }));
+  return taken
+    .sort((a, b) => a.at - b.at)
+    .map(({ at, body }, order) => ({ kind: 'hook', order, at: Math.round(at), name: '', body }));
 }
 
 /** A turn that used no tool leaves nothing. */

@@ -73,7 +73,9 @@ export const RECIPES: Record<CodingAgentName, (setting: Setting) => Recipe> = {
       ...hooks(EVENTS, script, SECONDS),
       ...(proxy ? [set('env.ANTHROPIC_BASE_URL', proxy.url), set('env.ANTHROPIC_AUTH_TOKEN', proxy.token)] : []),
     ],
-    [join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json')]: [set('mcpServers.vacant', { type: 'stdio', ...server })],
+    [join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json')]: [
+      set('mcpServers.vacant', { type: 'stdio', ...server }),
+    ],
   }),
 
   opencode: ({ folder, script, server: { command, args, env }, proxy }) => ({
@@ -104,6 +106,8 @@ export const RECIPES: Record<CodingAgentName, (setting: Setting) => Recipe> = {
       set('mcpServers.vacant', server),
       ...(proxy ? [set('security.auth.selectedType', 'gemini-api-key')] : []),
     ],
-    ...(proxy && { [join(folder, '.env')]: lines(`\nGOOGLE_GEMINI_BASE_URL=${proxy.url}\nGEMINI_API_KEY=${proxy.token}\n`) }),
+    ...(proxy && {
+      [join(folder, '.env')]: lines(`\nGOOGLE_GEMINI_BASE_URL=${proxy.url}\nGEMINI_API_KEY=${proxy.token}\n`),
+    }),
   }),
 };

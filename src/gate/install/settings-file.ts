@@ -1,4 +1,15 @@
-import { chmodSync, chownSync, existsSync, lstatSync, readFileSync, readlinkSync, realpathSync, statSync, accessSync, constants } from 'node:fs';
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { fileError } from '../../store/file-error.ts';
@@ -22,7 +33,10 @@ function editing<Result>(path: string, work: (format: Format) => Result): Result
     return work(FORMATS[extname(path)] ?? plainText);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).syscall) throw fileError(error, 'read', path);
-    throw new VacantError('bad_settings', `${path} cannot be edited: ${(error as Error).message}. Nothing was changed.`);
+    throw new VacantError(
+      'bad_settings',
+      `${path} cannot be edited: ${(error as Error).message}. Nothing was changed.`,
+    );
   }
 }
 
@@ -35,7 +49,9 @@ export function withEdits(path: string, before: string | null, edits: readonly E
   return editing(path, (format) => {
     const edited: Edited = { path, before, after: before ?? '', edits: [] };
     for (const edit of edits) {
-      const { text, made } = format.holds(edited.after, edit) ? { text: edited.after, made: edit } : format.apply(edited.after, edit);
+      const { text, made } = format.holds(edited.after, edit)
+        ? { text: edited.after, made: edit }
+        : format.apply(edited.after, edit);
       edited.after = text;
       edited.edits.push(made);
     }
@@ -46,7 +62,8 @@ export function withEdits(path: string, before: string | null, edits: readonly E
 /** Whatever the user has changed since stays, even inside an entry of Vacant's. */
 export function withoutEdits(now: string | null, { path, before, after, edits }: Edited): string | null {
   if (now === null) return null;
-  if (now === after && editing(path, (format) => !edits.some((edit) => format.holds(before ?? '', edit)))) return before;
+  if (now === after && editing(path, (format) => !edits.some((edit) => format.holds(before ?? '', edit))))
+    return before;
   return editing(path, (format) =>
     edits.reduceRight((text, edit) => (format.holds(text, edit) ? format.revert(text, edit) : text), now),
   );
@@ -55,7 +72,9 @@ export function withoutEdits(now: string | null, { path, before, after, edits }:
 /** The file behind any links, which may not exist yet. */
 export function targetOf(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
-  return statSync(path, { throwIfNoEntry: false }) ? realpathSync(path) : targetOf(resolve(dirname(path), readlinkSync(path)));
+  return statSync(path, { throwIfNoEntry: false })
+    ? realpathSync(path)
+    : targetOf(resolve(dirname(path), readlinkSync(path)));
 }
 
 export function checkWritable(path: string): void {

@@ -26,7 +26,12 @@ export function standingToken(home: string, keep = true): string {
   return text;
 }
 
-export async function startStandingProxy(home: string, env: Environment, upstreams: Upstreams, port: number): Promise<StandingProxy> {
+export async function startStandingProxy(
+  home: string,
+  env: Environment,
+  upstreams: Upstreams,
+  port: number,
+): Promise<StandingProxy> {
   const folder = join(home, 'proxy', newRunId());
   const records = join(folder, 'records.jsonl');
   mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -5,7 +5,7 @@ import { run, start, vacantCommand } from '../../support/index.ts';
 import { makeProject, snapshot, writeFiles } from '../project.ts';
 
 const SETTINGS = {
-  'linked.toml': '# mine\r\nmodel_provider = \'own\' # kept\r\n\r\n[features]\r\nplugins = false\r\n',
+  'linked.toml': "# mine\r\nmodel_provider = 'own' # kept\r\n\r\n[features]\r\nplugins = false\r\n",
   '.codex/hooks.json': '{"hooks":{"Stop":[{"hooks":[]}]}}',
   '.claude/settings.json': '\uFEFF{\n\t"env": { "ANTHROPIC_BASE_URL": "mine" } // kept, too\n}\n',
   '.config/opencode/opencode.jsonc': '// mine\n{\n  "theme": "x", /* kept */\n}\n',
@@ -71,7 +71,8 @@ test('the standing proxy records calls that bear the installed token, and refuse
   await vacant('install', 'pi', '--proxy', url);
   const { baseUrl, apiKey } = JSON.parse(read('.pi/agent/models.json')).providers.openai;
   const body = '{"model":"m","messages":[{"role":"user","content":"hi"}]}';
-  const call = (key: string) => fetch(`${baseUrl}/chat/completions`, { method: 'POST', headers: { authorization: `Bearer ${key}` }, body });
+  const call = (key: string) =>
+    fetch(`${baseUrl}/chat/completions`, { method: 'POST', headers: { authorization: `Bearer ${key}` }, body });
   expect([(await call('other')).status, (await call(apiKey)).status]).toEqual([401, 200]);
   proxy.child.kill();
   await proxy.finished;
