@@ -33,7 +33,7 @@ export default defineCommand({
       context,
     );
     const choice = { to, capability, substrate, upstream: values.upstream, answerFile: answer };
-    const done = await delegate(task, options.check, { ...options, ...choice, channel: 'controller' });
+    const done = await delegate(task, options.check!, { ...options, ...choice, channel: 'controller' });
     const outcome = gateOutcome(done, context);
     if (command.length === 0 || done.verdict !== 'delivered') {
       return { ...outcome, result: { ...done, launched: false, then_exit_code: null } };
