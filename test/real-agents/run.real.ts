@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codingAgentNamed } from '../../src/gate/agents/coding-agents.ts';
-import { CHECK, callModel, FILES, FIX, snapshot, writeFiles } from '../gate/project.ts';
+import { CHECK, FILES, FIX, snapshot, writeFiles } from '../gate/project.ts';
 import { AGENTS, makeScene } from './scene.ts';
 
 const [RULE, PROJECT_RULE, SECRET] = ['Always mention wombats.', 'Never mention emus.', 'stored-secret'];
@@ -25,6 +25,17 @@ const OWN_SETTINGS = {
   '.gemini/.env': `GEMINI_API_KEY=${SECRET}`,
 };
 
+/** In a protocol that the agent speaks, since the proxy has no upstream for the others. */
+function strayRequest(name: string): string {
+  const [path, header] = {
+    openai: ['v1/chat/completions', 'authorization: Bearer'],
+    anthropic: ['v1/messages', 'x-api-key:'],
+    gemini: ['v1beta/models/m:generateContent', 'x-goog-api-key:'],
+  }[codingAgentNamed(name).speaks[0]];
+  // Some agents keep keys from their shell, so the token comes from the hook address.
+  return `curl -s -H "${header} \${VACANT_HOOK_URL##*/}" -d '{"model":"m"}' $VACANT_PROXY_URL/${path}`;
+}
+
 describe.each(AGENTS)('%s', (name) => {
   test("fixes a project at level A, with the user's instructions and model but not their keys", async () => {
     const rules = { 'AGENTS.md': PROJECT_RULE, 'CLAUDE.md': PROJECT_RULE, 'GEMINI.md': PROJECT_RULE };
@@ -42,15 +53,14 @@ describe.each(AGENTS)('%s', (name) => {
     const sent = JSON.stringify(model.requests);
     const texts = ['Fix the answer', RULE, PROJECT_RULE, SECRET];
     expect(texts.filter((text) => sent.includes(text))).toEqual(texts.slice(0, 3));
+    expect(model.requests[0].tools.filter((tool) => /web_?search/i.test(tool))).toEqual([]);
     expect(snapshot(scene.home)).toBe(before);
   });
 
   test('is refused for a wrong fix, and a stray request from its shell lowers the level', async () => {
     const scene = makeScene();
     const before = snapshot(scene.root);
-    // Some agents keep keys from their shell, so the token is taken from the proxy's hook address.
-    const stray = `OPENAI_API_KEY=$(basename "$VACANT_HOOK_URL"); ${callModel()}`;
-    const model = await scene.serveShell(name, `echo 43 > answer; ${stray}`);
+    const model = await scene.serveShell(name, `echo 43 > answer; ${strayRequest(name)}`);
     const ran = await scene.vacant(['run', '--agent', name, 'Fix it', ...CHECK, '--upstream', model.url, '--model=m']);
     expect(ran.json(), ran.stderr).toMatchObject({ verdict: 'refused', reason: 'check_failed', level: 'B' });
     expect(ran.code).toBe(20);

@@ -1,10 +1,14 @@
 import { join } from 'node:path';
+import { stringify } from 'smol-toml';
 import { homeOf } from '../fence/paths.ts';
 import type { CodingAgent } from './coding-agent.ts';
 import { commandHookReader, commandHooks, type HookEvents } from './command-hooks.ts';
 import { readSettings, readUserFile, textAt } from './user-settings.ts';
 
 export const GEMINI_EVENTS: HookEvents = { SessionStart: 'session_start', BeforeAgent: 'prompt', BeforeTool: 'tool' };
+
+/** Both run at the upstream, out of the fence's sight. */
+const NO_WEB = { rule: [{ toolName: ['google_web_search', 'web_fetch'], decision: 'deny', priority: 999 }] };
 
 export const gemini: CodingAgent = {
   name: 'gemini',
@@ -25,8 +29,6 @@ export const gemini: CodingAgent = {
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       model: { name },
-      // Both run at the upstream, out of the fence's sight.
-      tools: { exclude: ['google_web_search', 'web_fetch'] },
       hooks: commandHooks(GEMINI_EVENTS, hookCommand),
     };
     const lead = {
@@ -40,6 +42,7 @@ export const gemini: CodingAgent = {
       env: { GEMINI_CLI_HOME: settings, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
       files: {
         '.gemini/settings.json': JSON.stringify(config),
+        '.gemini/policies/vacant.toml': stringify(NO_WEB),
         '.gemini/GEMINI.md': readUserFile(join(folder, 'GEMINI.md')),
       },
     };

@@ -12,14 +12,18 @@ export interface ExplainedCall {
 
 type ToolEvent = Extract<AgentEvent, { event: 'tool' }>;
 
+/** Gemini's ids are optional, and its clients may drop them or make up their own. */
+type Issued = ToolCall & { idOptional: boolean };
+
 function take<Item>(items: Item[], wanted: (item: Item) => boolean): Item | undefined {
   const index = items.findIndex(wanted);
   return index === -1 ? undefined : items.splice(index, 1)[0];
 }
 
-function reports(event: ToolEvent, issued: ToolCall): boolean {
+function reports(event: ToolEvent, issued: Issued): boolean {
   if (event.within === issued.name) return true;
-  if (event.id !== undefined && issued.id !== null) return event.id === issued.id;
+  if (event.id === issued.id) return true;
+  if (event.id !== undefined && issued.id !== null && !issued.idOptional) return false;
   return event.name === issued.name && isDeepStrictEqual(event.arguments, issued.arguments);
 }
 
@@ -30,9 +34,9 @@ function reports(event: ToolEvent, issued: ToolCall): boolean {
 export function explainCalls(records: readonly ProxyRecord[], readHook: HookReader): ExplainedCall[] {
   let prompts = 0;
   /** Issued by the model in an explained call, and not yet reported by a hook. */
-  const issued: ToolCall[] = [];
+  const issued: Issued[] = [];
   /** Reported, and not yet answered in a request. */
-  let reported: ToolCall[] = [];
+  let reported: Issued[] = [];
   const failedDigests: string[] = [];
 
   function explain({ answers, request_digest }: Exchange): Explanation | null {
@@ -45,7 +49,9 @@ export function explainCalls(records: readonly ProxyRecord[], readHook: HookRead
     }
     const left = [...reported];
     const matched = answers.every(({ id, name }) =>
-      take(left, (tool) => (tool.id === null ? tool.name === name : tool.id === id)),
+      take(left, (tool) =>
+        tool.id === null || (tool.idOptional && id === null) ? tool.name === name : tool.id === id,
+      ),
     );
     if (matched) reported = left;
     return matched ? 'tool' : null;
@@ -62,7 +68,7 @@ export function explainCalls(records: readonly ProxyRecord[], readHook: HookRead
       const explained_by = explain(record);
       calls.push({ call: record, explained_by });
       if (explained_by === null) continue;
-      issued.push(...(record.issued ?? []));
+      issued.push(...(record.issued ?? []).map((tool) => ({ ...tool, idOptional: record.protocol === 'gemini' })));
       if (record.outcome !== 'answered') failedDigests.push(record.request_digest);
     }
   }
