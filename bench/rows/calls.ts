@@ -84,6 +84,8 @@ async function serve(vacant: string, env: NodeJS.ProcessEnv, identity: Identity)
   while (servedAt(identity) === undefined && child.exitCode === null) await sleep(20);
   const transport = a2aTransport(servedAt(identity)!);
   const nextRequest = requester(identity.id);
+  // As a real caller does, so that the server pays for each proof of growth.
+  let since: number | undefined;
 
   async function cpuMsSoFar(): Promise<number> {
     child.send('cpu');
@@ -97,7 +99,8 @@ async function serve(vacant: string, env: NodeJS.ProcessEnv, identity: Identity)
       const callInTurn = async (): Promise<void> => {
         while (left-- > 0) {
           const text = `${randomUUID()} `.repeat(8);
-          const answered = await deliver(transport, nextRequest(Date.now(), text), text);
+          const answered = await deliver(transport, nextRequest(Date.now(), text), text, {}, since);
+          since = answered.checkpoint?.blocks;
           if (answered.text !== text) throw new Error('The echo differs.');
         }
       };

@@ -45,6 +45,7 @@ export function filesIn(folder: string): Identity['files'] {
     log: join(folder, 'logbook.jsonl'),
     content: join(folder, 'content.jsonl'),
     snapshot: join(folder, 'snapshot.bin'),
+    marks: join(folder, 'marks.bin'),
   };
 }
 

@@ -1,18 +1,20 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { VacantId } from '../engine/events.ts';
+import { leadsTo } from '../engine/format/log-proof.ts';
 import { type SignedCheckpoint, verifyCheckpoint } from '../log/checkpoint.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import { realDisk } from './disk.ts';
 import { fileError } from './file-error.ts';
 import { linesHolding } from './find-line.ts';
+import type { Growth } from './growth-prover.ts';
 import { HOME_FORMAT, type Identity, listIdentities } from './home.ts';
 import { LogCursor } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
 import { parseStored, refuseNewer } from './stored-json.ts';
 
-// A caller keeps every checkpoint that a callee hands it. Keeping only the latest would let a rewritten log grow past
-// the evidence against it.
+// A caller keeps every checkpoint that a callee hands it. Calls in flight together are each held to the same earlier
+// checkpoint and not to one another, so the latest alone would not vouch for them all.
 
 function pathOf({ folder }: Identity, peer: VacantId, ending = 'jsonl'): string {
   return join(folder, 'checkpoints', `${peer.split(':')[2]}.${ending}`);
@@ -41,18 +43,28 @@ export function lastCheckpoint(keeper: Identity, peer: VacantId): SignedCheckpoi
   }
 }
 
-/** Whether an honest log could not have shown `earlier` and then `later`. */
-export function contradicts(earlier: SignedCheckpoint, later: SignedCheckpoint): boolean {
-  if (earlier.origin !== later.origin || later.blocks < earlier.blocks) return true;
-  return later.blocks === earlier.blocks && later.root !== earlier.root;
+/** Anyone on the way can spoil a proof, so only what the callee's signatures bear out counts as `rewritten`. */
+export function judgeGrowth(
+  earlier: SignedCheckpoint,
+  later: SignedCheckpoint,
+  growth: Growth | undefined,
+): 'grown' | 'rewritten' | 'unproven' {
+  if (earlier.origin !== later.origin || later.blocks < earlier.blocks) return 'rewritten';
+  if (later.blocks === earlier.blocks) return later.root === earlier.root ? 'grown' : 'rewritten';
+  if (!growth || !leadsTo({ ...earlier, root: growth.root }, later, growth.hashes, fastestCrypto())) return 'unproven';
+  return growth.root === earlier.root ? 'grown' : 'rewritten';
 }
 
 /** Stores the first proof that a peer's log was rewritten. */
-export function keepProofOfRewriting(keeper: Identity, peer: VacantId, earlier: object, later: object): void {
+export function keepProofOfRewriting(
+  keeper: Identity,
+  peer: VacantId,
+  proof: { earlier: object; later: object; growth?: Growth },
+): void {
   if (proofOfRewriting(keeper, peer) !== undefined) return;
   const path = pathOf(keeper, peer, 'rewritten.json');
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(path, `${JSON.stringify({ format: HOME_FORMAT, earlier, later }, null, 2)}\n`, { mode: 0o600 });
+  writeFileSync(path, `${JSON.stringify({ format: HOME_FORMAT, ...proof }, null, 2)}\n`, { mode: 0o600 });
 }
 
 /** Its path, if there is one. */

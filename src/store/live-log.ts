@@ -10,7 +10,7 @@ import type { Crypto, Signer } from '../log/crypto.ts';
 import { appendLeaf, EMPTY_TREE, leafHash } from '../log/merkle-tree.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import { type Disk, type DiskFile, realDisk } from './disk.ts';
-import { LogCursor, type LogPosition } from './log-cursor.ts';
+import { LogCursor, type LogPosition, type SealedBlock } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
 
 /** Bytes after the last seal, which no writer ever acknowledged, were moved to `path`. */
@@ -25,6 +25,8 @@ export interface LiveLogOptions {
   /** Gets every entry once, in order, whoever wrote it. This writer's own come as soon as they are decided. */
   onEntry: (entry: Entry, position: number) => void;
   onRecovery: (recovery: Recovery) => void;
+  /** Gets every block once it is in the file, and whether this writer put it there. */
+  onBlock?: (block: SealedBlock, isOwn: boolean) => void;
   /** Skips the entries up to here. */
   from?: LogPosition;
   disk?: Disk;
@@ -64,6 +66,13 @@ export function openLiveLog(path: string, options: LiveLogOptions): LiveLog {
   }
 }
 
+/** Nothing live may rest on a log whose header says that anyone can derive its keys. */
+export function refuseDerivedKeys(where: string, { keys }: LogOpened): void {
+  if (keys === undefined) return;
+  const message = `${where} holds a simulated run, whose keys anyone can derive from its seed. They never go live.`;
+  throw new VacantError('derived_key', `${message} \`vacant init NAME\` makes a key of your own.`);
+}
+
 export class LiveLog {
   readonly opened: LogOpened;
   readonly #path: string;
@@ -86,6 +95,7 @@ export class LiveLog {
     this.#cursor = new LogCursor(path, file, this.#crypto, options.from);
     this.#catchUp();
     this.opened = this.#cursor.opened!;
+    refuseDerivedKeys(path, this.opened);
     if (!isLiveLog(this.opened) || this.#cursor.finished) {
       throw new VacantError('not_live', `${path} is the log of a finished run, and takes no more entries.`);
     }
@@ -175,10 +185,13 @@ export class LiveLog {
 
   /** Returns how many bytes follow the last seal. */
   #catchUp(): number {
+    let before = this.#cursor.extent.tree;
     const blocks = this.#cursor.advance();
     for (let step = blocks.next(); ; step = blocks.next()) {
       if (step.done) return step.value;
-      const { entries, extent } = step.value;
+      const { entries, extent, leaf, checkpoint } = step.value;
+      this.#options.onBlock?.({ before, leaf, extent, root: checkpoint.root }, false);
+      before = extent.tree;
       this.#feed(entries, extent.events - entries.length);
     }
   }
@@ -232,7 +245,8 @@ export class LiveLog {
     const { extent } = this.#cursor;
     const { origin } = this.opened;
     const block = concatBytes(lines);
-    const tree = appendLeaf(this.#crypto, extent.tree, leafHash(this.#crypto, block));
+    const leaf = leafHash(this.#crypto, block);
+    const tree = appendLeaf(this.#crypto, extent.tree, leaf);
     const seal = sealTree(this.#crypto, this.#options.sealer, origin, tree);
     const sealed = concatBytes([block, encodeLine(seal)]);
     this.#file.write(extent.bytes, sealed);
@@ -243,6 +257,7 @@ export class LiveLog {
       events: extent.events + lines.length,
       tree,
     };
+    this.#options.onBlock?.({ before: extent.tree, leaf, extent: this.#cursor.extent, root: seal.root }, true);
   }
 }
 

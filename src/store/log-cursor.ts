@@ -13,7 +13,7 @@ import type { Line } from '../engine/format/shapes.ts';
 import { fromBase64, toBase64 } from '../log/base64.ts';
 import { type SignedCheckpoint, verifyCheckpoint } from '../log/checkpoint.ts';
 import type { Crypto } from '../log/crypto.ts';
-import { HASH_BYTES, treeRoot } from '../log/merkle-tree.ts';
+import { HASH_BYTES, type MerkleTree, treeRoot } from '../log/merkle-tree.ts';
 import { VacantError } from '../log/vacant-error.ts';
 import type { DiskFile } from './disk.ts';
 import { CHUNK_BYTES } from './read-chunks.ts';
@@ -26,6 +26,14 @@ export interface LogPosition {
   blocks: number;
   /** The Merkle tree's full subtrees, in base64. */
   frontier: string[];
+}
+
+/** A block's place in the tree, without its entries. */
+export interface SealedBlock {
+  before: MerkleTree;
+  leaf: Uint8Array;
+  extent: Extent;
+  root: string;
 }
 
 const MAX_SEAL_BYTES = 256;
@@ -49,21 +57,20 @@ export class LogCursor {
   }
 
   position(): LogPosition {
-    const { bytes, lines, events, tree } = this.extent;
-    return { byte_offset: bytes, lines, events, blocks: tree.size, frontier: tree.frontier.map(toBase64) };
+    return positionOf(this.extent);
   }
 
   /** The blocks sealed since the last call, up to the file's size at this one. Returns how many bytes follow them. */
-  *advance(): Generator<Block, number> {
-    let outcome = yield* this.#read();
+  *advance(chunkBytes: number = CHUNK_BYTES): Generator<Block, number> {
+    let outcome = yield* this.#read(chunkBytes);
     // A reader without the lock may have met a torn tail just as a writer replaced it.
-    if (typeof outcome !== 'number') outcome = yield* this.#read();
+    if (typeof outcome !== 'number') outcome = yield* this.#read(chunkBytes);
     if (typeof outcome === 'number') return outcome;
     const { code, message, line } = outcome;
     throw new VacantError(code, `${this.#path} is damaged at line ${line}: ${message}. Restore it from a copy.`);
   }
 
-  *#read(): Generator<Block, number | LogProblem> {
+  *#read(chunkBytes: number): Generator<Block, number | LogProblem> {
     const size = this.#file.size();
     const { opened, extent } = this;
     if (size === extent.bytes && opened !== undefined) return 0;
@@ -71,8 +78,8 @@ export class LogCursor {
       return { code: 'log_cut', message: 'sealed lines are gone', line: extent.lines, byte_offset: size };
     }
     const reader = new BlockReader(this.#crypto, opened && { opened, extent });
-    for (let offset = extent.bytes; offset < size && reader.damage === undefined; offset += CHUNK_BYTES) {
-      const blocks = reader.push(this.#file.read(offset, Math.min(CHUNK_BYTES, size - offset)));
+    for (let offset = extent.bytes; offset < size && reader.damage === undefined; offset += chunkBytes) {
+      const blocks = reader.push(this.#file.read(offset, Math.min(chunkBytes, size - offset)));
       const last = blocks.at(-1);
       // Each root covers every block before it, so the last signature vouches for them all.
       if (last && !verifyCheckpoint(this.#crypto, reader.opened!.key, last.checkpoint)) return badSeal(last);
@@ -115,6 +122,10 @@ export class LogCursor {
 function lineOf(bytes: Uint8Array): Line | undefined {
   const line = decodeLine(bytes);
   return isFault(line) ? undefined : line;
+}
+
+export function positionOf({ bytes, lines, events, tree }: Extent): LogPosition {
+  return { byte_offset: bytes, lines, events, blocks: tree.size, frontier: tree.frontier.map(toBase64) };
 }
 
 function extentOf({ byte_offset, lines, events, blocks, frontier }: LogPosition): Extent | undefined {

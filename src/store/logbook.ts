@@ -15,6 +15,7 @@ import { ContentStore } from './content-store.ts';
 import { type Disk, realDisk } from './disk.ts';
 import { linesHolding } from './find-line.ts';
 import { readLog } from './follow-log.ts';
+import { type Growth, GrowthProver } from './growth-prover.ts';
 import { type LiveLog, openLiveLog } from './live-log.ts';
 import type { LogPosition } from './log-cursor.ts';
 import { fastestCrypto } from './native-crypto.ts';
@@ -27,6 +28,8 @@ export interface LogbookFiles {
   content: string;
   /** Left out, the log is replayed at every opening. Snapshots always go to the real disk. */
   snapshot?: string;
+  /** Left out, a proof of growth reads the log from its start. */
+  marks?: string;
 }
 
 export interface LogbookOptions {
@@ -62,6 +65,7 @@ export class Logbook {
   readonly #options: LogbookOptions;
   readonly #disk: Disk;
   #log: LiveLog;
+  #prover!: GrowthProver;
   #state: State;
   /** Whether the state holds every answer. Once it has had to, it stays so. */
   #whole = false;
@@ -117,6 +121,11 @@ export class Logbook {
   async seal(): Promise<SignedCheckpoint> {
     await this.#step(() => []);
     return this.checkpoint!;
+  }
+
+  /** That the log at `newer` blocks begins with the log at `older`. */
+  proveGrowth(older: number, newer: number): Growth {
+    return this.#prover.prove(older, newer);
   }
 
   /** Stores the owner's part of a decision that was made across several logbooks, under its next `seq`. */
@@ -293,10 +302,13 @@ export class Logbook {
   }
 
   #open(from?: LogPosition): LiveLog {
+    const prover = new GrowthProver(this.#files.log, this.#files.marks, this.#disk);
+    this.#prover = prover;
     return openLiveLog(this.#files.log, {
       sealer: this.#signer,
       disk: this.#disk,
       from,
+      onBlock: (block, isOwn) => prover.note(block, isOwn),
       onEntry: (entry, position) => {
         // Only another process's entry can get here, and everything before it is in the file.
         if (this.#lacksHistoryFor(answerIn(entry))) this.#recall(position - 1);

@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { createServer, request as httpRequest } from 'node:http';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { a2aTransport } from '../../src/net/a2a/a2a-client.ts';
 import { deliver } from '../../src/net/calls/deliver.ts';
@@ -173,4 +174,18 @@ test('sink asks first', async () => {
 test('the example serves, calls and reviews', async () => {
   const { stdout, stderr } = await run([process.execPath, join(checkout, 'examples/serve-and-call.js')]);
   expect([stdout, stderr]).toEqual(['HELLO, VACANT (verified: true)\nfactual: 0.67\n', '']);
+});
+
+test('the key of a simulated run cannot be served, over HTTP or stdio', async () => {
+  const { cwd, home, vacant } = newHome();
+  const { log } = (await vacant('demo law_firm --seed 7')).json();
+  await vacant('init alice');
+  const seed = createHash('sha256').update('vacant-simulated-key-v1\nlaw_firm\n7\nsealer').digest();
+  const { key } = (await vacant(`verify ${log.path}`)).json();
+  const folder = join(home, 'vacants/alice');
+  writeFileSync(join(folder, 'key.json'), JSON.stringify({ format: 1, vacant_id: key, seed: seed.toString('base64') }));
+  copyFileSync(resolve(cwd, log.path), join(folder, 'logbook.jsonl'));
+  for (const line of ['serve --name alice --port 0', 'serve --mcp --stdio --name alice', 'publish alice']) {
+    expect(await vacant(line)).toMatchObject({ code: 1, stderr: expect.stringContaining('anyone can derive') });
+  }
 });

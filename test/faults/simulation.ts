@@ -146,7 +146,7 @@ class Simulation {
     }
   }
 
-  #send(life: Life, request, text: string) {
+  #send(life: Life, request, text: string, since?: number) {
     return new Promise((resolve, reject) => {
       if (life.dead) return;
       this.#alice.witness.acknowledged('a request', request, text);
@@ -167,7 +167,7 @@ class Simulation {
           else if (!ended) this.agenda.add('wait', watch, life);
         };
         this.agenda.add('wait', watch, life);
-        this.#serve(server, request, text)
+        this.#serve(server, request, text, since)
           .then(
             (reply) => () => resolve(reply),
             (error) => () => reject(error),
@@ -180,9 +180,9 @@ class Simulation {
     });
   }
 
-  async #serve(server: Life & { program: CallHandler }, request, text: string) {
+  async #serve(server: Life & { program: CallHandler }, request, text: string, since?: number) {
     try {
-      const reply = await server.program.call(structuredClone(request), text);
+      const reply = await server.program.call(structuredClone(request), text, since);
       if (server.dead) return reply;
       const { witness } = this.#bob;
       witness.acknowledged('an answer', reply.answer, reply.text);

@@ -24,7 +24,7 @@ function answer({ text }) {
 
 async function keepCalling(caller, bob) {
   // Each attempt looks the address up, so that a retry reaches the next server.
-  const transport = (request, text) => a2aTransport(servedAt(bob))(request, text);
+  const transport = (...sent) => a2aTransport(servedAt(bob))(...sent);
   while (servedAt(bob) === undefined) await sleep(20);
   for (;;) {
     try {

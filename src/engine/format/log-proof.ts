@@ -1,6 +1,6 @@
 import { fromBase64 } from '../../log/base64.ts';
 import { utf8 } from '../../log/bytes.ts';
-import { type SignedCheckpoint, verifyCheckpoint } from '../../log/checkpoint.ts';
+import { type Checkpoint, type SignedCheckpoint, verifyCheckpoint } from '../../log/checkpoint.ts';
 import type { Crypto } from '../../log/crypto.ts';
 import { type TreeHead, verifyConsistency, verifyInclusion } from '../../log/merkle-proof.ts';
 import { leafHash } from '../../log/merkle-tree.ts';
@@ -41,11 +41,16 @@ export function checkConsistencyProof(proof: ConsistencyProof, key: string, cryp
     older.origin === newer.origin &&
     verifyCheckpoint(crypto, key, older) &&
     verifyCheckpoint(crypto, key, newer) &&
-    verifyConsistency(crypto, head(older), head(newer), hashes.map(hash))
+    leadsTo(older, newer, hashes, crypto)
   );
 }
 
-function head({ blocks, root }: SignedCheckpoint): TreeHead {
+/** The hashes of a consistency proof alone, for checkpoints whose signatures are settled. */
+export function leadsTo(older: Checkpoint, newer: Checkpoint, hashes: readonly string[], crypto: Crypto): boolean {
+  return verifyConsistency(crypto, head(older), head(newer), hashes.map(hash));
+}
+
+function head({ blocks, root }: Checkpoint): TreeHead {
   return { size: blocks, root: hash(root) };
 }
 

@@ -2,7 +2,16 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { VacantError } from '../../log/vacant-error.ts';
 import { type Reply, type Transport, TransportError } from '../calls/deliver.ts';
-import { CHECKPOINT_KEY, ERROR_CODE_KEY, EXTENSION, parseOrUndefined, readBody } from './wire.ts';
+import { readBody } from '../http-body.ts';
+import {
+  CHECKPOINT_KEY,
+  ERROR_CODE_KEY,
+  EXTENSION,
+  GROWTH_KEY,
+  MAX_BODY_BYTES,
+  parseOrUndefined,
+  SINCE_KEY,
+} from './wire.ts';
 
 interface RpcResponse {
   result?: { message?: { parts?: { text?: unknown }[]; metadata?: Record<string, unknown> } };
@@ -26,20 +35,20 @@ export function parseEndpoint(endpoint: string): URL {
 export function a2aTransport(endpoint: string): Transport {
   const url = parseEndpoint(endpoint);
   const where = url.origin + url.pathname.replace(/^\/$/, '');
-  return async (request, text, signal) => {
+  return async (request, text, since, signal) => {
     const message = {
       messageId: request.nonce,
       role: 'ROLE_USER',
       parts: [{ text }],
       extensions: [EXTENSION],
-      metadata: { [EXTENSION]: JSON.stringify(request) },
+      metadata: { [EXTENSION]: JSON.stringify(request), [SINCE_KEY]: since },
     };
     const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'SendMessage', params: { message } });
     let response: IncomingMessage;
     let answer: string | undefined;
     try {
       response = await post(url, body, signal);
-      answer = await readBody(response);
+      answer = (await readBody(response, MAX_BODY_BYTES))?.toString();
     } catch (error) {
       const { code = 'unknown' } = error as NodeJS.ErrnoException;
       if (signal?.aborted) throw new TransportError('no_response', `No response came from ${where} in time.`);
@@ -78,5 +87,6 @@ function replyIn(rpc: RpcResponse | undefined, where: string, status: number): R
     answer: parseOrUndefined(metadata[EXTENSION]),
     text,
     checkpoint: parseOrUndefined(metadata[CHECKPOINT_KEY]),
+    growth: parseOrUndefined(metadata[GROWTH_KEY]),
   };
 }

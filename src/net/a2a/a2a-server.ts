@@ -4,10 +4,11 @@ import { JsonRpcTransportHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Vacant } from '../../engine/state.ts';
 import type { Signer } from '../../log/crypto.ts';
 import type { CallHandler } from '../calls/call-handler.ts';
+import { readBody, reply } from '../http-body.ts';
 import { listen } from '../listen.ts';
 import { A2A_VERSIONS, agentCard, withLegacyFields } from './agent-card.ts';
 import { messageHandler } from './message-handler.ts';
-import { CARD_PATH, ERROR_CODE_KEY, MAX_BODY_BYTES, parseOrUndefined, readBody } from './wire.ts';
+import { CARD_PATH, ERROR_CODE_KEY, MAX_BODY_BYTES, parseOrUndefined } from './wire.ts';
 
 export interface A2aServerOptions {
   handler: CallHandler;
@@ -59,7 +60,7 @@ export async function startA2aServer(options: A2aServerOptions): Promise<A2aServ
     const address = publicUrl ?? (WILDCARDS.includes(bound.address) ? `http://${named}` : url);
     const card = agentCard(vacant(), address, signer);
     response.setHeader('vary', 'A2A-Version');
-    send(response, 200, request.headers['a2a-version'] === '1.0' ? card : withLegacyFields(card, address));
+    reply(response, 200, request.headers['a2a-version'] === '1.0' ? card : withLegacyFields(card, address));
   }
 
   const server = createServer((request, response) =>
@@ -102,27 +103,19 @@ function rpcListener(
     if (version && !A2A_VERSIONS.includes(String(version))) {
       return refuse(response, 400, 'unknown_version', `This server speaks A2A ${A2A_VERSIONS.join(' and ')}.`, -32009);
     }
-    const body = Number(headers['content-length']) > MAX_BODY_BYTES ? undefined : await readBody(request);
+    const body = await readBody(request, MAX_BODY_BYTES);
     if (body === undefined) {
-      response.setHeader('connection', 'close');
       return refuse(response, 413, 'request_too_large', `A request may hold ${MAX_BODY_BYTES} bytes.`);
     }
-    const rpc = parseOrUndefined(body) as Record<string, unknown> | undefined;
+    const rpc = parseOrUndefined(body.toString()) as Record<string, unknown> | undefined;
     if (rpc === undefined) return refuse(response, 400, 'not_json', 'The body is not JSON.', -32700);
     // The two versions share no method name, so a request made by hand needs no header.
     const transport = typeof rpc?.method === 'string' && rpc.method.includes('/') ? legacy : current;
-    send(response, 200, await transport.handle(rpc, new ServerCallContext()));
+    reply(response, 200, await transport.handle(rpc, new ServerCallContext()));
   };
 }
 
 function refuse(response: ServerResponse, status: number, name: string, message: string, code = -32600): void {
   const info = { '@type': 'type.googleapis.com/google.rpc.ErrorInfo', metadata: { [ERROR_CODE_KEY]: name } };
-  send(response, status, { jsonrpc: '2.0', id: null, error: { code, message, data: [info] } });
-}
-
-function send(response: ServerResponse, status: number, value: unknown): void {
-  const body = JSON.stringify(value);
-  response
-    .writeHead(status, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) })
-    .end(body);
+  reply(response, status, { jsonrpc: '2.0', id: null, error: { code, message, data: [info] } });
 }

@@ -11,7 +11,7 @@ import {
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { CallHandler, Exchange } from '../calls/call-handler.ts';
-import { CHECKPOINT_KEY, ERROR_CODE_KEY, EXTENSION, parseOrUndefined } from './wire.ts';
+import { CHECKPOINT_KEY, ERROR_CODE_KEY, EXTENSION, GROWTH_KEY, parseOrUndefined, SINCE_KEY } from './wire.ts';
 
 export interface MessageHandlerOptions {
   handler: CallHandler;
@@ -27,7 +27,9 @@ const PRIVATE_FAULT = /^log_|^(?:disk_full|read_only|io_error)$/;
 export function messageHandler({ handler, defaultCapability, onError }: MessageHandlerOptions): A2ARequestHandler {
   async function exchange({ parts, metadata }: Message): Promise<Exchange> {
     const text = parts.map(textOf).join('\n');
-    if (metadata?.[EXTENSION] !== undefined) return handler.call(parseOrUndefined(metadata[EXTENSION]), text);
+    if (metadata?.[EXTENSION] !== undefined) {
+      return handler.call(parseOrUndefined(metadata[EXTENSION]), text, metadata[SINCE_KEY]);
+    }
     const capability = metadata?.capability ?? defaultCapability() ?? '';
     if (typeof capability !== 'string') throw new RequestMalformedError('metadata.capability must be a string.');
     const done = await handler.callUnsigned({ capability, text });
@@ -82,14 +84,18 @@ function textOf({ content }: Message['parts'][number]): string {
   throw new ContentTypeNotSupportedError('A vacant takes text and data parts, not files.');
 }
 
-function replyTo({ contextId }: Message, { request, answer, text, checkpoint }: Exchange): Message {
+function replyTo({ contextId }: Message, { request, answer, text, checkpoint, growth }: Exchange): Message {
   return {
     messageId: `${answer.by}:${answer.seq}`,
     contextId: contextId || request.nonce,
     taskId: '',
     role: Role.ROLE_AGENT,
     parts: [{ content: { $case: 'text', value: text }, metadata: undefined, filename: '', mediaType: '' }],
-    metadata: { [EXTENSION]: JSON.stringify(answer), [CHECKPOINT_KEY]: JSON.stringify(checkpoint) },
+    metadata: {
+      [EXTENSION]: JSON.stringify(answer),
+      [CHECKPOINT_KEY]: JSON.stringify(checkpoint),
+      [GROWTH_KEY]: JSON.stringify(growth),
+    },
     extensions: [EXTENSION],
     referenceTaskIds: [],
   };

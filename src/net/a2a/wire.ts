@@ -2,6 +2,10 @@
 export const EXTENSION = 'urn:vacant:v1';
 /** Beside it in an answer: a seal of the callee's log, also as a string. */
 export const CHECKPOINT_KEY = `${EXTENSION}#checkpoint`;
+/** In a request: how many blocks of the callee's log the caller has seen. */
+export const SINCE_KEY = `${EXTENSION}#since`;
+/** In its answer, as a string: the proof that leads from there to the checkpoint. */
+export const GROWTH_KEY = `${EXTENSION}#growth`;
 /** In the metadata of an error's `ErrorInfo`. */
 export const ERROR_CODE_KEY = 'vacant_code';
 export const CARD_PATH = '/.well-known/agent-card.json';
@@ -14,19 +18,4 @@ export function parseOrUndefined(json: unknown): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** The whole body as text, or `undefined` as soon as it passes the limit. */
-export function readBody(stream: NodeJS.ReadableStream): Promise<string | undefined> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    stream.on('data', (chunk: Buffer) => {
-      bytes += chunk.length;
-      if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
-      else resolve(undefined);
-    });
-    stream.on('end', () => resolve((chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)).toString()));
-    stream.on('error', reject);
-  });
 }

@@ -9,7 +9,7 @@ import { contentDigest } from '../../store/content-store.ts';
 import { actingIdentity } from '../../store/create-identity.ts';
 import { findIdentity, type Identity, openLogbook, resolveId, withLogbook } from '../../store/home.ts';
 import {
-  contradicts,
+  judgeGrowth,
   keepCheckpoint,
   keepProofOfRewriting,
   lastCheckpoint,
@@ -20,6 +20,7 @@ import type { Logbook, Signed } from '../../store/logbook.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { servedAt } from '../../store/whereabouts.ts';
 import { a2aTransport } from '../a2a/a2a-client.ts';
+import type { Answered } from '../calls/call-book.ts';
 import { checkTextLength, REQUEST_LIFETIME_MS } from '../calls/call-handler.ts';
 import { callId, parseCallId } from '../calls/call-id.ts';
 import { type DeliveryOptions, deliver, type Transport, TransportError } from '../calls/deliver.ts';
@@ -52,7 +53,7 @@ export interface CallResult {
   nonce: string;
   /** The callee's, over its answer. */
   signature: string;
-  /** An answer that is forged or altered throws. This is `false` when the callee is known to have rewritten its log. */
+  /** An answer that is forged or altered throws. `false`: the callee rewrote its log, or did not prove otherwise. */
   verified: boolean;
   latency_ms: number;
 }
@@ -128,33 +129,42 @@ export class Caller {
     const identity = this.#identity;
     const earlier = this.#checkpoints.get(to) ?? lastCheckpoint(identity, to);
     const startedAt = performance.now();
-    const {
-      answer,
-      text: response,
-      checkpoint,
-    } = await deliver(transport, request, text, options).catch((error) => {
+    const answered = await deliver(transport, request, text, options, earlier?.blocks).catch((error) => {
       if (!(error instanceof TransportError) || error.code === 'unreachable') throw error;
       const again = `vacant resend ${identity.name}:${request.seq}`;
       throw new VacantError(error.code, `${error.message} The call may have run: \`${again}\` asks again safely.`);
     });
     const latency_ms = Math.round(performance.now() - startedAt);
-    if (checkpoint !== undefined) this.#keep(to, checkpoint, earlier);
+    const { answer, text: response } = answered;
+    const isShown = this.#keep(answered, earlier);
     await this.#record(answer, response, isNew ? [latency_ms] : []);
     const proof = proofOfRewriting(identity, to);
-    if (proof !== undefined)
+    if (proof !== undefined) {
       this.#site.onWarning?.(`${to} has rewritten or cut its log. The signed proof is ${proof}.`);
+    } else if (!isShown) {
+      this.#site.onWarning?.(`${to} gave no valid proof that its log has only grown since its last answer.`);
+    }
     const { outcome, substrate, sig: signature } = answer;
     const result = { call_id: callId(request), from: this.id, to, capability, outcome, response, substrate, nonce };
-    return { ...result, signature, verified: proof === undefined, latency_ms };
+    return { ...result, signature, verified: isShown && proof === undefined, latency_ms };
   }
 
-  /** `earlier` was known before the request left, so the answer's checkpoint cannot honestly be behind it. */
-  #keep(peer: VacantId, checkpoint: SignedCheckpoint, earlier: SignedCheckpoint | undefined): void {
+  /**
+   * Holds an answer's checkpoint to `earlier`, which was known before the request left. Returns `false`, and keeps
+   * nothing, if the callee has not shown how the two relate: the next call then asks from `earlier` again.
+   */
+  #keep({ answer, checkpoint, growth }: Answered, earlier: SignedCheckpoint | undefined): boolean {
+    if (checkpoint === undefined) return earlier === undefined;
+    const verdict = earlier && judgeGrowth(earlier, checkpoint, growth);
+    if (verdict === 'unproven') return false;
+    const peer = answer.by;
+    if (verdict === 'rewritten')
+      keepProofOfRewriting(this.#identity, peer, { earlier: earlier!, later: checkpoint, growth });
     const furthest = this.#checkpoints.get(peer);
     // Calls that were in flight together often share a seal.
     if (checkpoint.sig !== furthest?.sig) keepCheckpoint(this.#identity, peer, checkpoint);
     if (checkpoint.blocks > (furthest?.blocks ?? 0)) this.#checkpoints.set(peer, checkpoint);
-    if (earlier && contradicts(earlier, checkpoint)) keepProofOfRewriting(this.#identity, peer, earlier, checkpoint);
+    return true;
   }
 
   async #record(answer: Signed<CallAnswered>, text: string, latencies_ms: number[]): Promise<void> {
@@ -163,7 +173,7 @@ export class Caller {
     const receiving = logbook.receive(answer, { verified: true }).catch((error) => {
       const held = error instanceof RefusedError ? logbook.find(answer) : undefined;
       if (held === undefined) throw error;
-      if (held.sig !== answer.sig) keepProofOfRewriting(this.#identity, answer.by, held, answer);
+      if (held.sig !== answer.sig) keepProofOfRewriting(this.#identity, answer.by, { earlier: held, later: answer });
     });
     const observing =
       answer.outcome === 'ok' && text !== '' ? this.#observeStyle(answer, text, latencies_ms) : undefined;

@@ -3,6 +3,7 @@ import type { CallAnswered, CallRequested, Citation, VacantId } from '../../engi
 import { RefusedError } from '../../engine/refusal.ts';
 import type { SignedCheckpoint } from '../../log/checkpoint.ts';
 import { VacantError } from '../../log/vacant-error.ts';
+import type { Growth } from '../../store/growth-prover.ts';
 import type { Logbook, Signed } from '../../store/logbook.ts';
 
 export type AnswerIntent = Extract<Intent, { type: 'answer' }>;
@@ -14,6 +15,8 @@ export interface Answered {
   text: string;
   /** A seal of the callee's log that covers the answer. */
   checkpoint?: SignedCheckpoint;
+  /** That this seal's log begins with the one that the caller saw last. */
+  growth?: Growth;
 }
 
 /** Where a callee's events go. Each step is under the rules, and resolves once it is durable. */
@@ -22,6 +25,7 @@ export interface CallBook {
   /** Records a verified request. For one that was answered before, gives that answer instead. */
   admit(request: Signed<CallRequested>, text: string): Promise<Answered | undefined>;
   answer(intent: AnswerIntent, text: string): Promise<Answered>;
+  proveGrowth?(older: number, newer: number): Growth;
 }
 
 /** Runs a step, and once more if it was refused for want of knowing the other vacant's descent. */
@@ -30,6 +34,7 @@ export type WithKin = <Result>(other: VacantId, step: () => Promise<Result>) => 
 export function callBookOf(logbook: Logbook, withKin: WithKin = (_, step) => step()): CallBook {
   return {
     id: logbook.id,
+    proveGrowth: (older, newer) => logbook.proveGrowth(older, newer),
 
     async admit(request, text) {
       try {

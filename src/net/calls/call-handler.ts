@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import type { CallRequested, VacantId } from '../../engine/events.ts';
 import { cite, signEvent, verifyEvent } from '../../engine/format/event-signature.ts';
-import { setMaxListeners } from 'node:events';
 import { isScore } from '../../engine/rules/calls.ts';
 import { acceptsSubstrate } from '../../engine/rules/names.ts';
 import { MINUTE_MS } from '../../engine/time.ts';
@@ -67,8 +67,11 @@ export class CallHandler {
     setMaxListeners(0, this.#stopping.signal);
   }
 
-  /** `request` is whatever the caller sent. The same request again joins the running call or gets the stored answer. */
-  async call(request: unknown, text: string): Promise<Exchange> {
+  /**
+   * `request` is whatever the caller sent. The same request again joins the running call or gets the stored answer.
+   * `since` is the number of blocks in the last checkpoint that the caller has of this vacant's log.
+   */
+  async call(request: unknown, text: string, since: number = 0): Promise<Exchange> {
     if (!verifyEvent(request, fastestCrypto()) || request.type !== 'call.requested') {
       throw new VacantError('bad_signature', "The request is not a call.requested event with its author's signature.");
     }
@@ -79,7 +82,11 @@ export class CallHandler {
     if (!matchesDigest(text, request.content_sha256)) {
       throw new VacantError('content_mismatch', 'The text is not the one whose digest the request signs.');
     }
-    return this.#running.get(request.sig) ?? this.#start(request, text, this.#substrateFor(request), request.by);
+    const running = this.#running.get(request.sig);
+    const exchange = await (running ?? this.#start(request, text, this.#substrateFor(request), request.by));
+    const blocks = exchange.checkpoint?.blocks ?? 0;
+    if (!Number.isInteger(since) || since < 1 || since >= blocks) return exchange;
+    return { ...exchange, growth: this.#options.book.proveGrowth?.(since, blocks) };
   }
 
   /** Logs the call under a throwaway key that never reviews, so its caller gains no standing. */

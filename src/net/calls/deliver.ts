@@ -3,6 +3,7 @@ import type { CallRequested } from '../../engine/events.ts';
 import { cite, verifyEvent } from '../../engine/format/event-signature.ts';
 import { type SignedCheckpoint, verifyCheckpoint } from '../../log/checkpoint.ts';
 import { VacantError } from '../../log/vacant-error.ts';
+import type { Growth } from '../../store/growth-prover.ts';
 import type { Signed } from '../../store/logbook.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import type { Answered } from './call-book.ts';
@@ -13,10 +14,16 @@ export interface Reply {
   answer: unknown;
   text: string;
   checkpoint?: unknown;
+  growth?: unknown;
 }
 
 /** One attempt to carry a request. A CallHandler's `call` is one too. */
-export type Transport = (request: Signed<CallRequested>, text: string, signal?: AbortSignal) => Promise<Reply>;
+export type Transport = (
+  request: Signed<CallRequested>,
+  text: string,
+  since?: number,
+  signal?: AbortSignal,
+) => Promise<Reply>;
 
 /** A fault after which the same request may safely be sent again. */
 export class TransportError extends VacantError {}
@@ -40,11 +47,12 @@ export async function deliver(
   request: Signed<CallRequested>,
   text: string,
   { retries = DEFAULT_RETRIES, signal, pause = sleep }: DeliveryOptions = {},
+  since?: number,
 ): Promise<Answered> {
   let reached: TransportError | undefined;
   for (let attempt = 0; ; attempt++) {
     try {
-      return verified(request, await transport(request, text, signal));
+      return verified(request, await transport(request, text, since, signal));
     } catch (error) {
       if (!(error instanceof TransportError)) throw error;
       if (error.code !== 'unreachable') reached = error;
@@ -55,7 +63,7 @@ export async function deliver(
   }
 }
 
-function verified(request: Signed<CallRequested>, { answer, text, checkpoint }: Reply): Answered {
+function verified(request: Signed<CallRequested>, { answer, text, checkpoint, growth }: Reply): Answered {
   const crypto = fastestCrypto();
   if (!verifyEvent(answer, crypto) || answer.type !== 'call.answered') {
     throw new VacantError('bad_signature', "The answer is not a call.answered event with its author's signature.");
@@ -70,7 +78,15 @@ function verified(request: Signed<CallRequested>, { answer, text, checkpoint }: 
   if (!matchesDigest(text, answer.content_sha256)) {
     throw new VacantError('content_mismatch', 'The text is not the one whose digest the answer signs.');
   }
-  return { answer, text, checkpoint: checkpoint === undefined ? undefined : sealOf(answer.by, checkpoint) };
+  if (checkpoint === undefined) return { answer, text };
+  return { answer, text, checkpoint: sealOf(answer.by, checkpoint), growth: growthIn(growth) };
+}
+
+/** Only its shape is checked here. */
+function growthIn(claimed: unknown): Growth | undefined {
+  const { root, hashes } = (claimed ?? {}) as Growth;
+  const shaped = Array.isArray(hashes) && [root, ...hashes].every((hash) => typeof hash === 'string');
+  return shaped ? { root, hashes } : undefined;
 }
 
 function sealOf(key: string, claimed: unknown): SignedCheckpoint {

@@ -1,5 +1,6 @@
 import { randomUUID, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
 import { hostHeaderValidation, originValidation, toNodeHandler } from '@modelcontextprotocol/node';
 import {
   createMcpHandler,
@@ -9,10 +10,12 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { digestOf } from '../../engine/digest.ts';
+import { readBody, reply } from '../http-body.ts';
 import type { Access } from './tool.ts';
 
 /** Clients seldom end their sessions, so past this the one that was idle longest goes. */
 const MAX_SESSIONS = 1000;
+const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 export interface McpHttpOptions {
   /** Who sends `Authorization: Bearer <token>` is trusted. Without a token nobody is. */
@@ -40,11 +43,8 @@ export function mcpOverHttp(serverFor: (access: Access) => McpServer, options: M
       const { authorization } = request.headers;
       if (authorization === undefined || token === undefined) return open.handle(request, response);
       if (isSameSecret(authorization.replace(/^bearer +/i, ''), token)) return trusted.handle(request, response);
-      response.writeHead(401, {
-        'content-type': 'application/json',
-        'www-authenticate': 'Bearer error="invalid_token"',
-      });
-      response.end(JSON.stringify(rpcError('The token is wrong.')));
+      response.setHeader('www-authenticate', 'Bearer error="invalid_token"');
+      reply(response, 401, rpcError('The token is wrong.'));
     },
     async close() {
       await Promise.all([open.close(), trusted.close()]);
@@ -81,9 +81,20 @@ function bothRevisions(createServer: () => McpServer): McpEndpoint {
     return transport.handleRequest(request);
   }
 
-  const handle = toNodeHandler({ fetch });
+  const handleWhole = toNodeHandler({ fetch });
+
+  /** The SDK hangs up on a body that is too long, so it is given only those that fit. */
+  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await readBody(request, MAX_BODY_BYTES);
+    if (body === undefined) {
+      return reply(response, 413, rpcError(`request_too_large: A request may hold ${MAX_BODY_BYTES} bytes.`));
+    }
+    const { method, url, headers } = request;
+    await handleWhole(Object.assign(Readable.from([body]), { method, url, headers }), response);
+  }
+
   return {
-    handle: (request, response) => void handle(request, response),
+    handle: (request, response) => void handle(request, response).catch(() => response.destroy()),
     async close() {
       await Promise.all([modern.close(), ...Array.from(sessions.values(), (transport) => transport.close())]);
     },

@@ -34,6 +34,15 @@ function post(body, headers = {}, path = '/') {
 
 const rpc = (method, message) => ({ jsonrpc: '2.0', id: 1, method, params: { message } });
 
+test('a client that sends the whole of an oversized body still reads the refusal', async () => {
+  const bytes = Buffer.alloc(40 * 2 ** 20, ' ');
+  for (const body of [bytes, new Blob([bytes]).stream()]) {
+    const headers = { 'content-type': 'application/json' };
+    const response = await fetch(alice.url, { method: 'POST', headers, body, duplex: 'half' });
+    expect([response.status, await response.text()]).toEqual([413, expect.stringContaining('request_too_large')]);
+  }
+});
+
 test('a stock 1.0 client fetches the card, checks its signature and gets a signed answer', async () => {
   const client = await new ClientFactory().createFromUrl(alice.url);
   const card = await client.getAgentCard();

@@ -1,6 +1,7 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { a2aTransport } from '../../../src/net/a2a/a2a-client.ts';
 import { openCaller } from '../../../src/net/actions/caller.ts';
 import { graduate, spawn } from '../../../src/net/actions/family.ts';
 import { changeState, createVacant, heartbeat } from '../../../src/net/actions/lifecycle.ts';
@@ -83,6 +84,10 @@ test('a closed child talks to its parent and siblings, and to nobody else', asyn
 });
 
 test('a closed child graduates with its key once its timing and style are seen to differ', async () => {
+  // On a real clock, the time that the calls take would be one long pause that both have in common.
+  const start = Date.now();
+  vi.setSystemTime(start);
+  onTestFinished(() => vi.useRealTimers());
   const site = await siteWith('ada');
   const { vacant_id } = await spawn(site, 'ada', 'kid', { path: 'D2' });
   expect(await refusal(graduate(site, 'kid'))).toBe('signals_not_measured');
@@ -97,8 +102,6 @@ test('a closed child graduates with its key once its timing and style are seen t
     );
   }
   await Promise.all(servers.map((server) => server.close()));
-  const start = Date.now();
-  onTestFinished(() => vi.useRealTimers());
   for (const [name, cycle] of [
     ['ada', 3],
     ['kid', 7],
@@ -172,6 +175,7 @@ test('a sub-call cites the request that it serves, and logs hold no text', async
 test.each([
   ['cut', 0, 'log_cut'],
   ['rewritten and grown', 10, 'log_rewritten'],
+  ['rewritten and grown far', 150, 'log_rewritten'],
 ])('a peer notices a log that was %s', async (_, beats, code) => {
   const site = await siteWith('ada');
   const { log } = getIdentity(site.home, 'ada').files;
@@ -188,8 +192,24 @@ test.each([
   expect((await verify(site, 'ada')).problem.code).toBe(code);
   await served(site.home, 'ada');
   const { verified } = await operator.call('ada', ECHO, 'c');
-  if (beats === 0) expect([verified, site.warnings]).toEqual([false, [expect.stringContaining('rewritten or cut')]]);
+  expect([verified, site.warnings]).toEqual([false, [expect.stringContaining('rewritten or cut')]]);
   expect((await verify(site, 'ada')).ok).toBe(false);
+});
+
+test.each([
+  ['left out', ({ growth, ...reply }) => reply],
+  ['left out with the checkpoint', ({ answer, text }) => ({ answer, text })],
+  ['spoilt', (reply) => ({ ...reply, growth: { ...reply.growth, root: reply.checkpoint.root } })],
+  ['malformed', (reply) => ({ ...reply, growth: { root: 1, hashes: 'x' } })],
+])('a proof of growth that is %s leaves a call unverified, and accuses nobody', async (_, spoil) => {
+  const site = await siteWith('ada');
+  const operator = await callerOf(site);
+  const honest = a2aTransport((await served(site.home, 'ada')).url);
+  await operator.call('ada', ECHO, 'a');
+  const transport = async (...sent) => spoil(await honest(...sent));
+  expect((await operator.call('ada', ECHO, 'b', { transport })).verified).toBe(false);
+  expect((await operator.call('ada', ECHO, 'c')).verified).toBe(true);
+  expect(site.warnings).toEqual([expect.stringContaining('no valid proof')]);
 });
 
 test("another vacant's logbook does not pass for this one's", async () => {

@@ -23,7 +23,11 @@ async function setUp(substrate = countingEcho(), options = {}) {
   return { home, time, alice, start, ...start(), runs: substrate.runs, bob: stranger(alice.id, clock) };
 }
 
-const refusal = (promise) => promise.then(() => 'accepted', ({ code }) => code);
+const refusal = (promise) =>
+  promise.then(
+    () => 'accepted',
+    ({ code }) => code,
+  );
 const pause = async () => {};
 
 test('a lost response is fetched again, and the work ran once', async () => {

@@ -167,6 +167,15 @@ test('bad requests are refused, and the server carries on', async () => {
   }
 });
 
+test.each(['2026-07-28', '2025-11-25'])('a %s client is told that its request is too large', async (revision) => {
+  const client = await connect(await serve((await makeAlice()).env), { revision });
+  for (const mebibytes of [4, 30]) {
+    const text = 'x'.repeat(mebibytes * 2 ** 20);
+    await expect(client.call('capability_echo', { text })).rejects.toThrow('request_too_large');
+  }
+  expect((await client.call('capability_echo', { text: 'hello' })).content[0].text).toBe('hello');
+});
+
 test('stdio ends quietly when stdin is closed, and on a signal', async () => {
   const alice = await makeAlice();
   expect(await runVacant(STDIO, alice)).toMatchObject({ code: 0, stdout: '' });
