@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { leaveOutUnreached } from './leave-out.js';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
@@ -21,6 +22,7 @@ export async function bundle(entryPoints, outdir) {
     entryPoints,
     outdir,
     external,
+    plugins: [leaveOutUnreached],
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -33,6 +35,7 @@ export async function bundle(entryPoints, outdir) {
     },
     // Starts sooner, and keeps the names that stack traces and profiles show.
     minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
     legalComments: 'none',
     metafile: true,

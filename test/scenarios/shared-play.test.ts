@@ -16,7 +16,7 @@ const CELLS = [
 ];
 
 test.each(SCENARIOS.filter(({ blind }) => blind))('$name gives the same numbers shared and apart', (scenario) => {
-  const base = scenario.name === 'adversarial' ? { evasion: 0.5, sybils: 5, badmouth: 0.3 } : {};
+  const base = scenario.name === 'adversarial' ? { evasion: 0.5, sybils: 5, badmouth: 0.3, reviews: 80 } : { calls: 6 };
   const plans = CELLS.map((cell) => planRun(scenario, { set: { ...base, ...cell } as never }));
   const shared = sharedPlay(plans)(3);
   expect(shared).toEqual(plans.map((plan) => measure({ ...plan, seed: 3 })));

@@ -1,4 +1,5 @@
-import seedrandom from 'seedrandom';
+// @ts-expect-error Only the package's index has types, and that loads six more generators.
+import alea from 'seedrandom/lib/alea.js';
 import { digestOf } from '../digest.ts';
 import { ln } from '../maths.ts';
 
@@ -10,7 +11,7 @@ export class Random {
 
   constructor(seed: string) {
     // Alea gives correlated draws for neighbouring seeds unless they are hashed.
-    this.next = seedrandom.alea(digestOf(seed));
+    this.next = alea(digestOf(seed));
   }
 
   chance(probability: number): boolean {
