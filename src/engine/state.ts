@@ -18,10 +18,11 @@ export interface Answer {
   seq: number;
   caller: VacantId;
   substrate: string;
-  selfScore: number | undefined;
   /** Which of its three reports the caller has made, one bit each. */
   callerReports: number;
-  otherReviewers: Set<VacantId> | null;
+  /** These two are left out where they can be, since a large world holds millions of answers. */
+  selfScore?: number;
+  otherReviewers?: Set<VacantId>;
 }
 
 /** What rate limits and two-party steps need. Most vacants never use it, so it is made on demand. */

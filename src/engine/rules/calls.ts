@@ -1,6 +1,6 @@
 import type { CallAnswered, CallRequested, Citation } from '../events.ts';
 import { type Refusal, refuse } from '../refusal.ts';
-import { counterpart, enrol, type State, type Vacant } from '../state.ts';
+import { type Answer, counterpart, enrol, type State, type Vacant } from '../state.ts';
 import { findBySeq, insertBySeq, removeBySeq } from './by-seq.ts';
 import { checkReach } from './closed-children.ts';
 import { checkAwake, isAwake } from './lifecycle.ts';
@@ -60,13 +60,13 @@ export function checkAnswer(state: State, callee: Vacant, event: CallAnswered): 
 export function applyAnswer(state: State, callee: Vacant, event: CallAnswered): void {
   const caller = enrol(state, event.call.by);
   removeBySeq(caller.openCalls, event.call.seq);
-  insertBySeq(callee.answers, {
+  const answer: Answer = {
     seq: event.seq,
     // The state's own strings, so that a replayed log does not keep a copy of them for every answer.
     caller: caller.id,
     substrate: callee.profile.substrates[0] === event.substrate ? callee.profile.substrates[0] : event.substrate,
-    selfScore: event.self_score,
     callerReports: 0,
-    otherReviewers: null,
-  });
+  };
+  if (event.self_score !== undefined) answer.selfScore = event.self_score;
+  insertBySeq(callee.answers, answer);
 }

@@ -40,9 +40,10 @@ class AnchoredWeighing implements Weighing {
     this.retractions = retractions;
     this.gaps = widestGaps(comparisons);
     this.discounts = this.discountPairs();
-    this.earned = this.earnVoices();
+    const byPair = floats(basis.evidence.pairs.count);
+    this.earned = this.earnVoices(byPair);
     this.poolShare = params.voice_pool / Math.max(1, conduct.records.length);
-    const shares = this.shareOut();
+    const shares = this.shareOut(byPair);
     this.caps = capDissenters(basis, this.gaps, shares);
     this.tethers = tetherCrowds(basis, comparisons, shares);
   }
@@ -123,25 +124,24 @@ class AnchoredWeighing implements Weighing {
     const discounts = floats(count).fill(1);
     for (let pair = 0; pair < count; pair++) {
       if (this.isAnchor[reviewer[pair]!] === 1) continue;
-      const strongest = Math.max(this.dissentOf(pair), signals.strongest(reviewer[pair]!, target[pair]!));
+      const dissent = this.dissentOf(pair);
+      const strongest = dissent === 1 ? 1 : Math.max(dissent, signals.strongest(reviewer[pair]!, target[pair]!));
       discounts[pair] = discountFor(strongest, params);
     }
     return discounts;
   }
 
-  private shareOut(): Float64Array {
+  private shareOut(shares: Float64Array): Float64Array {
     const { count, reviewer } = this.basis.evidence.pairs;
-    const shares = floats(count);
     for (let pair = 0; pair < count; pair++) {
       shares[pair] = this.discounts[pair]! * this.saturationOf(pair) * this.voiceOf(reviewer[pair]!);
     }
     return shares;
   }
 
-  private earnVoices(): Float64Array {
+  private earnVoices(strengths: Float64Array): Float64Array {
     const { evidence, params } = this.basis;
     const { pairs } = evidence;
-    const strengths = floats(pairs.count);
     // Only identities that an anchor has favoured raise the budget: those cost real work.
     const favoured = new Uint8Array(this.isAnchor.length);
     for (let pair = 0; pair < pairs.count; pair++) {

@@ -120,7 +120,8 @@ export class Evidence {
   }
 
   private grow(): void {
-    const capacity = 2 * this.count;
+    // Room that is never written takes no memory, while each copy holds the rows twice until it is collected.
+    const capacity = 4 * this.count;
     this.pair = widened(this.pair, capacity);
     this.ordinal = widened(this.ordinal, capacity);
     this.seat = widened(this.seat, capacity);

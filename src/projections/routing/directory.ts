@@ -40,7 +40,7 @@ export class Directory {
   relist(vacant: Vacant, isNewcomer: boolean): void {
     for (const roster of this.listings.get(vacant) ?? []) roster.remove(vacant);
     const capabilities = isAwake(vacant) ? new Set(vacant.halo?.capabilities) : [];
-    const rosters = Array.from(capabilities, (capability) => this.rosterFor(capability, isNewcomer));
+    const rosters = [...capabilities].map((capability) => this.rosterFor(capability, isNewcomer));
     for (const roster of rosters) roster.add(vacant);
     this.listings.set(vacant, rosters);
   }

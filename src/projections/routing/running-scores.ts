@@ -41,6 +41,8 @@ export class RunningScores {
   }
 
   private beginEpoch(): Assessment {
+    // The last weighing's columns can then be freed while the next are made.
+    this.assessment = null;
     const assessment = this.assess();
     const { evidence, conduct, params } = assessment.basis;
     const size = evidence.count + conduct.records.length;

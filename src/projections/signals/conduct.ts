@@ -98,7 +98,8 @@ export class ConductBook {
         evidenceRows: 0,
       };
       this.seats.push(seat);
-      conduct.seats = [...conduct.seats, seat];
+      // Unlike a push or a spread, this reserves no room for more.
+      conduct.seats = conduct.seats.concat(seat);
     }
     return seat;
   }

@@ -1,15 +1,21 @@
+import { integers } from '../reputation/columns.ts';
+
 /** Long histories are sampled evenly, so that a pair costs the same however long it has lived. */
 const MAX_SAMPLES = 64;
+const FIRST_CAPACITY = 64;
+const NO_JITTERS = integers(0);
 
 /**
  * One vacant's heartbeats. A beat's jitter is its gap from the one before, less the interval. Beats are kept in runs
  * that hold to one schedule, so two vacants' beats pair off by position, with no search by time.
  */
 export class Rhythm {
-  readonly jitters: number[] = [];
+  /** Whole milliseconds. The first `count` are in use. */
+  jitters = NO_JITTERS;
+  count = 0;
   /** Where each run begins in `jitters`, and the time of its first beat. */
-  readonly runStarts: number[] = [];
-  readonly runTimes: number[] = [];
+  runStarts: number[] = [];
+  runTimes: number[] = [];
   private lastAt = Number.NEGATIVE_INFINITY;
   private dueAt = Number.NEGATIVE_INFINITY;
 
@@ -19,18 +25,30 @@ export class Rhythm {
     // A longer gap is a pause in service, and two vacants that paused together would correlate on that alone.
     if (Math.abs(jitter) >= intervalMs / 2) return;
     if (Math.abs(at - this.dueAt) >= intervalMs / 4) {
-      this.runStarts.push(this.jitters.length);
-      this.runTimes.push(at);
+      this.runStarts = appended(this.runStarts, this.count);
+      this.runTimes = appended(this.runTimes, at);
       this.dueAt = at;
     }
     this.dueAt += intervalMs;
-    this.jitters.push(jitter);
+    if (this.count === this.jitters.length) {
+      const wider = integers(Math.max(FIRST_CAPACITY, 2 * this.count));
+      wider.set(this.jitters);
+      this.jitters = wider;
+    }
+    this.jitters[this.count++] = jitter;
   }
 
   runLength(run: number): number {
     const { runStarts } = this;
-    return (run + 1 < runStarts.length ? runStarts[run + 1]! : this.jitters.length) - runStarts[run]!;
+    return (run + 1 < runStarts.length ? runStarts[run + 1]! : this.count) - runStarts[run]!;
   }
+}
+
+/** Most vacants have one run, and a first `push` would reserve room for seventeen. */
+function appended(list: number[], value: number): number[] {
+  if (list.length === 0) return [value];
+  list.push(value);
+  return list;
 }
 
 /** Stretches of shared beats, three cells each: the start in `a`, the start in `b`, and the length. Reused. */
@@ -62,7 +80,7 @@ function pairOff(a: Rhythm, b: Rhythm, intervalMs: number): number {
 export function jitterCorrelation(a: Rhythm, b: Rhythm, intervalMs: number, minBeats: number): number | null {
   const jittersA = a.jitters;
   const jittersB = b.jitters;
-  if (jittersA.length < minBeats || jittersB.length < minBeats) return null;
+  if (a.count < minBeats || b.count < minBeats) return null;
   const shared = pairOff(a, b, intervalMs);
   if (shared < minBeats) return null;
   const step = Math.ceil(shared / MAX_SAMPLES) | 0;
