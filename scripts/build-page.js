@@ -11,13 +11,14 @@ export async function buildPage() {
       for (const id of moduleIds) modules.add(relative(root, id).replaceAll('\\', '/'));
     },
   });
+  const rolldownOptions = { checks: { bundlerTimings: false } };
   await build({
     configFile: false,
     root: join(root, 'src/dashboard/ui'),
     logLevel: 'warn',
     oxc: { jsx: { runtime: 'automatic', importSource: 'preact', development: false } },
     plugins: [listModules()],
-    worker: { format: 'es', plugins: () => [listModules()] },
+    worker: { format: 'es', rolldownOptions, plugins: () => [listModules()] },
     build: {
       outDir: join(root, 'dist/dashboard'),
       emptyOutDir: true,
@@ -26,6 +27,7 @@ export async function buildPage() {
       modulePreload: false,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1000,
+      rolldownOptions,
     },
   });
   return [...modules];

@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { ChoiceParam } from '../../../engine/params.ts';
-import type { ScenarioCard } from '../../jobs/catalogue.ts';
 import { settingsQuery } from '../../protocol.ts';
 import { amend } from '../address.ts';
 import { useJob, useWork } from '../api.ts';
@@ -14,15 +13,10 @@ import { RankingChart } from '../parts/ranking-chart.tsx';
 import { SignalMap } from '../parts/signal-map.tsx';
 import { Loaded, Problem, Waiting } from '../parts/status.tsx';
 
-type Attack = ScenarioCard['attacks'][number];
-
 export function Adversarial(props: PageProps): VNode {
   const { query, catalogue, pulse } = props;
   const { attacks, scoring, seed } = catalogue.scenarios.find(({ name }) => name === 'adversarial')!;
-  const attack = attacks.find(({ name }) => name === query.attack) ?? attacks.find(isDefault) ?? attacks[0]!;
-  function isDefault({ set }: Attack): boolean {
-    return Object.keys(set).length === 0;
-  }
+  const attack = attacks.find(({ name }) => name === query.attack) ?? attacks[0]!;
   const work = useWork('play');
   const isPlayed = attack.log in pulse.logs;
   useEffect(() => {

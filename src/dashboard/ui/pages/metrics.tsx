@@ -5,13 +5,12 @@ import type { Timing } from '../../jobs/metrics.ts';
 import { useJob, useWork } from '../api.ts';
 import { dateTime, notMeasured, t, valueText } from '../language.ts';
 import { logArgument, newestLog, type PageProps, stampOf, varFlags } from '../page.ts';
-import { axis, BLUE, Chart, ORANGE } from '../parts/chart.tsx';
+import { axis, BLUE, Chart, SERIES } from '../parts/chart.tsx';
 import { LogPicker, type Option, PlayButton } from '../parts/controls.tsx';
 import { Command, Heading, Legend } from '../parts/layout.tsx';
 import { Empty, Loaded, Problem } from '../parts/status.tsx';
 
 const FRAME = { height: 160, marginLeft: 40, marginBottom: 38, marginTop: 10 };
-const GENERATION_COLOURS = [BLUE, ORANGE, 'var(--green)', 'var(--purple)', 'var(--faint)'];
 
 export function Metrics(props: PageProps): VNode {
   const { query, catalogue } = props;
@@ -127,10 +126,10 @@ function Series({ metrics, series, log }: MetricSeries): VNode {
     fillOpacity: 0.18,
   });
   const generations = Object.keys(metrics.lineage_depth_distribution);
-  const drawn = generations.slice(0, GENERATION_COLOURS.length);
+  const drawn = generations.slice(0, SERIES.length);
   const [reputation, depth] = [t('Reputation distribution', '信譽分布'), t('Lineage depth', '血緣深度')];
   return (
-    <div class="tiles">
+    <div class="tiles lead">
       <Metric
         name="reputation_distribution"
         title={reputation}
@@ -149,17 +148,13 @@ function Series({ metrics, series, log }: MetricSeries): VNode {
         name="lineage_depth_distribution"
         title={depth}
         value={generations.length}
-        unit={t('generations; vacants in each below', '個世代；下圖為各世代的數量')}
+        unit={t('deep; vacants in each generation', '個世代；下圖為各世代的數量')}
       >
         {chart(
           depth,
-          drawn.map((name, place) =>
-            curve((point) => point.lineage_depth_distribution[name] ?? 0, GENERATION_COLOURS[place]),
-          ),
+          drawn.map((name, place) => curve((point) => point.lineage_depth_distribution[name] ?? 0, SERIES[place])),
         )}
-        <Legend
-          items={drawn.map((name, place) => [GENERATION_COLOURS[place]!, t(`Generation ${name}`, `第 ${name} 代`)])}
-        />
+        <Legend items={drawn.map((name, place) => [SERIES[place]!, t(`Generation ${name}`, `第 ${name} 代`)])} />
       </Metric>
       {share('graduation_rate', t('Graduation', '畢業率'), t('of closed children graduated', '封閉子代畢業的比例'))}
     </div>

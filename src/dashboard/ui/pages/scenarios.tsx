@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Param } from '../../../engine/params.ts';
 import type { ScenarioCard } from '../../jobs/catalogue.ts';
 import { type Query, settingsIn } from '../../protocol.ts';
@@ -111,28 +111,28 @@ function Settings({ card, query, children }: { card: ScenarioCard; query: Query;
 function Field({ name, label, param, query }: { name: string; label: string; param: Param; query: Query }): VNode {
   const change = (value: string): void =>
     amend({ [name]: value || undefined, log: undefined, until: undefined }, 'replace');
+  const input = useRef<HTMLInputElement>(null);
+  const value = query[name] ?? String(param.default);
+  // The address sets the field, except while someone is typing in it.
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value;
+  }, [value]);
   if (param.kind === 'choice') {
-    return (
-      <Select
-        label={label}
-        value={query[name] ?? param.default}
-        options={plainOptions(param.choices)}
-        onChange={change}
-      />
-    );
+    return <Select label={label} value={value} options={plainOptions(param.choices)} onChange={change} />;
   }
   return (
     <label class="field" title={param.meaning}>
       <span>{label}</span>
       <input
         type="number"
-        key={`${query.scenario}`}
+        ref={input}
         min={param.min}
         max={param.max}
         step={param.kind === 'integer' ? 1 : 'any'}
-        defaultValue={query[name] ?? String(param.default)}
+        defaultValue={value}
         onInput={({ currentTarget }) => change(currentTarget.value)}
       />
+      <small lang="en">{param.meaning}</small>
     </label>
   );
 }
@@ -193,9 +193,11 @@ function Played({ log, ...props }: PageProps & { log: string }): VNode {
                     ))}
                 </dl>
               </Card>
-              <Card title={t('Events', '事件')}>
-                <EventList events={snapshot.events} simulated />
-              </Card>
+              <div class="filled">
+                <Card title={t('Events', '事件')}>
+                  <EventList events={snapshot.events} simulated />
+                </Card>
+              </div>
             </div>
             <VacantTable snapshot={snapshot} />
             <Command words={['replay', logArgument(log, props.catalogue), ...(until ? ['--until', until] : [])]} />

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { SERIES_COLOURS } from '../../../lab/plot/chart.ts';
+
 import { type ChartKind, sweepChart } from '../../../lab/plot/sweep-chart.ts';
 import { describeCell } from '../../../lab/sweep/grid.ts';
 import { headlineMetrics } from '../../../lab/sweep/headline.ts';
@@ -10,7 +10,7 @@ import { amend, linkTo } from '../address.ts';
 import { useJob, useWork } from '../api.ts';
 import { t } from '../language.ts';
 import { type PageProps, varFlags } from '../page.ts';
-import { Chart } from '../parts/chart.tsx';
+import { Chart, SERIES } from '../parts/chart.tsx';
 import { plainOptions, Select } from '../parts/controls.tsx';
 import { Card, Command, Heading, Legend } from '../parts/layout.tsx';
 import { Empty, Loaded, Problem, Waiting } from '../parts/status.tsx';
@@ -74,8 +74,9 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
     [sweep, query.metric, query.chart],
   );
   const work = useWork('play');
+  const usesOwnCode = sweep.sources.length > 0;
   async function open(cell: Cell | undefined): Promise<void> {
-    if (cell === undefined) return;
+    if (cell === undefined || usesOwnCode) return;
     const run = { scenario, seed: String(first_seed), ...settingsQuery({ ...set, ...cell.params }) };
     const made = await work.start(run);
     if (made) location.assign(linkTo('scenarios', { ...run, ...made }));
@@ -109,6 +110,14 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
   return (
     <>
       {work.error && <Problem error={work.error} />}
+      {usesOwnCode && (
+        <p class="note">
+          {t(
+            'This sweep loaded your own code, so play its runs with vacant demo --load.',
+            '這次掃描載入了你自己的程式碼，請改用 vacant demo --load 執行。',
+          )}
+        </p>
+      )}
       {work.busy && <Waiting progress={work.progress} />}
       {varied.includes('mechanism') && varied.length > 1 && card && (
         <MechanismTable sweep={sweep} card={card} metric={query.metric ?? damage ?? metrics[0]!} onOpen={open} />
@@ -125,7 +134,7 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
         }
         action={controls}
       >
-        <Legend items={series.map((name, place) => [SERIES_COLOURS[place]!, name])} />
+        <Legend items={series.map((name, place) => [SERIES[place]!, name])} />
         <div class="panels">
           {chart.panels.map(({ title, plots }) => (
             <div key={title} class="scroll">
@@ -134,7 +143,13 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
               </h3>
               {plots.map((options, place) => (
                 <div key={place} style={{ minWidth: (options.marginLeft ?? 0) + 240 }}>
-                  <Chart label={title} options={options} onPick={pick} />
+                  <Chart
+                    label={title}
+                    options={
+                      options.color?.range ? { ...options, color: { ...options.color, range: SERIES } } : options
+                    }
+                    onPick={pick}
+                  />
                 </div>
               ))}
             </div>

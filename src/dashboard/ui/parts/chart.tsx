@@ -5,6 +5,9 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 export const BLUE = 'var(--blue)';
 export const ORANGE = 'var(--orange)';
 
+/** The library's series colours, in shades that suit the theme. */
+export const SERIES = [BLUE, ORANGE, 'var(--green)', 'var(--purple)', '#e69f00', '#56b4e9', 'var(--faint)'];
+
 interface ChartProps {
   label: string;
   options: PlotOptions;

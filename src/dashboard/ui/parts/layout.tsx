@@ -101,7 +101,8 @@ export function Legend({ items }: { items: [colour: string, label: string, shape
 
 /** A name from a log must stay one word when it is pasted into a shell. */
 function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w@%+=:,./-]+$/.test(word)) return word;
+  return /^[\w *=.'-]+$/.test(word) ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 export function Command({ words, label }: { words: string[]; label?: string }): VNode {

@@ -39,15 +39,17 @@ export function SignalMap({ trace: { labels, pairs, total } }: { trace: SignalTr
     <Card
       title={t('Signal trace', '訊號軌跡')}
       note={t(
-        'The share of weight that a pair keeps, and the signal that took the rest.',
-        '每組評價保有的權重比例，以及造成折扣的訊號。',
+        'Rows review columns. A cell shows the weight kept, and the signal that took the rest.',
+        '左側為評價者，上方為對象；格內是保有的權重與造成折扣的訊號。',
       )}
     >
       <div class="scroll">
         <table class="heatmap">
           <thead>
             <tr>
-              <th scope="col">{t('By ↓  Of →', '評價者 ↓ 對象 →')}</th>
+              <th scope="col">
+                <span>{t('Reviewer ↓', '評價者 ↓')}</span>
+              </th>
               {labels.map((label) => (
                 <th key={label} scope="col">
                   <abbr title={label}>{short(label)}</abbr>
@@ -58,7 +60,9 @@ export function SignalMap({ trace: { labels, pairs, total } }: { trace: SignalTr
           <tbody>
             {labels.map((by) => (
               <tr key={by}>
-                <th scope="row">{by}</th>
+                <th scope="row" data-short={short(by)}>
+                  <span>{by}</span>
+                </th>
                 {labels.map((of) => (
                   <Cell key={of} pair={pairs.find(({ reviewer, target }) => reviewer === by && target === of)} />
                 ))}

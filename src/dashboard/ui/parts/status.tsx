@@ -16,7 +16,7 @@ function wordsFor({ code, message }: Failure): [title: string, text: string] {
       t('Start it again with vacant dashboard.', '請以 vacant dashboard 重新啟動。'),
     ];
   }
-  if (/fails verification|damaged/.test(message)) {
+  if (code === 'damaged' || /fails verification|damaged/.test(message)) {
     return [t('Damaged: no number is shown from it', '紀錄已損毀，不顯示其中任何數字'), message];
   }
   return [t('That did not work', '無法完成'), message];

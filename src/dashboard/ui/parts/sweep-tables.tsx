@@ -46,7 +46,7 @@ export function MechanismTable({
   card,
   metric,
   onOpen,
-}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode {
+}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode | null {
   function attackOf({ params: { mechanism: _, ...params } }: Cell): string {
     const played = { ...sweep.set, ...params };
     const named = card.attacks.find(({ set }) =>
@@ -59,6 +59,7 @@ export function MechanismTable({
   }
   const rows = new Map<string, Cell[]>();
   for (const cell of sweep.cells) rows.set(attackOf(cell), [...(rows.get(attackOf(cell)) ?? []), cell]);
+  if (!card.attacks.some(({ name }) => rows.has(name))) return null;
   const mechanisms = [...new Set(sweep.cells.map(({ params }) => String(params.mechanism)))];
   const sizeOf = (cell: Cell): number => Math.abs(cell.metrics[metric]?.mean ?? 0);
   const largest = sweep.cells.reduce((most, cell) => Math.max(most, sizeOf(cell)), 0) || 1;

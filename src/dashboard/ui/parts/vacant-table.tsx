@@ -78,15 +78,17 @@ export function VacantTable({ snapshot: { vacants, totals } }: { snapshot: Snaps
                 {row.halo ? row.halo.capability_text || row.halo.capabilities.join(', ') : t('No halo', '未發布光環')}
               </small>
             </th>
-            <td>
+            <td data-label={t('State', '狀態')}>
               <Badge name={row.state} />
             </td>
-            <td data-column="answers">{count(row.answers)}</td>
-            <td data-column="ucb">
+            <td data-column="answers" data-label={t('Answers', '回應數')}>
+              {count(row.answers)}
+            </td>
+            <td data-column="ucb" data-label="UCB">
               <strong>{decimal(row.ucb)}</strong>
             </td>
             {DIMENSIONS.map((name) => (
-              <td key={name}>
+              <td key={name} data-label={term(name)}>
                 <Interval report={row[name]} />
               </td>
             ))}
