@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { checkout, otherNodes, requireTool, run, temporaryFolder } from './support/index.ts';
+import { checkout, otherNodes, requireTool, run, start, temporaryFolder } from './support/index.ts';
 
 const INSTALL_TIMEOUT_MS = 600_000;
 const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
@@ -72,6 +72,16 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
     const { log, metrics } = (await succeed(project, vacant, 'demo', 'adversarial')).json();
     expect(metrics.non_ring_outrank_ring).toBe(true);
     expect((await succeed(project, vacant, 'verify', log.path)).json().root).toBe(log.root);
+  });
+
+  test('the dashboard serves its page and reads in its threads', async () => {
+    const server = start([vacant, 'dashboard', '--port', '0'], { cwd: project });
+    const [origin] = await server.waitFor(/http:[^#]+(?=#)/);
+    const [script] = (await (await fetch(origin)).text()).match(/index-[\w-]+\.js/);
+    expect((await fetch(origin + script)).status).toBe(200);
+    expect(await (await fetch(`${origin}api/catalogue`)).text()).toContain('law_firm');
+    server.child.kill();
+    await server.finished;
   });
 
   test('the command runs on other Node versions', async () => {

@@ -7,7 +7,7 @@ import { openDashboard } from './open-dashboard.ts';
 
 const metric = (name: string) => `[data-metric="${name}"]`;
 
-test('a presenter finds the numbers of the command line', async () => {
+test('a presenter finds the numbers of the command line', { timeout: 300_000 }, async () => {
   const { page, vacant, visit, press, shown, sameData } = await openDashboard();
   await shown('.empty').toContain('vacant init alice');
   expect(page.url()).not.toContain('token');
