@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { VacantId } from '../engine/events.ts';
 import type { Carriage } from '../engine/simulator/carry-calls.ts';
@@ -15,6 +15,7 @@ import { originOf, type Plan } from '../scenarios/plan.ts';
 import { planOnModel } from '../scenarios/real-model.ts';
 import type { RunResult } from '../scenarios/result.ts';
 import { derivedSigner } from '../scenarios/simulate.ts';
+import { makeFolder } from '../store/make-folder.ts';
 import { fastestCrypto } from '../store/native-crypto.ts';
 import type { Context } from './command.ts';
 
@@ -68,7 +69,7 @@ export async function runCarriedDemo(
 function appender(path: string): (transcript: Transcript) => void {
   let header = '{"format":1,"type":"answers.opened"}\n';
   return (transcript) => {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     appendFileSync(path, `${header}${JSON.stringify(transcript)}\n`);
     header = '';
   };

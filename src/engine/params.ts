@@ -55,13 +55,16 @@ export function paramName(table: ParamTable, given: string): string {
   return matchName(given, Object.keys(table), 'parameter', '`vacant params` lists them all');
 }
 
+const MOST_SUGGESTIONS = 4;
+
 /** Finds a name regardless of letter case and of `-` for `_`, or throws with the nearest one. */
 export function matchName(given: string, names: readonly string[], noun: string, hint: string): string {
   const wanted = foldName(given);
   const match = names.find((name) => name === given) ?? names.find((name) => foldName(name) === wanted);
   if (match !== undefined) return match;
   const containing = wanted.length > 2 ? names.filter((name) => foldName(name).includes(wanted)) : [];
-  const nearest = closest(wanted, containing.length > 0 ? containing : names);
+  const few = containing.length > 0 && containing.length <= MOST_SUGGESTIONS;
+  const nearest = few ? containing.join(' or ') : closest(wanted, containing.length > 0 ? containing : names);
   const suggestion = nearest === undefined ? '' : ` Did you mean ${nearest}?`;
   throw new VacantError(
     `unknown_${noun}`,

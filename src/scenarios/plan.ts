@@ -102,6 +102,7 @@ export function mechanismNamed(name: unknown, mechanisms: readonly Mechanism[] =
 export function planRun(which: Scenario | string, { seed, set, sign, mechanisms }: PlanOptions = {}): Plan {
   const scenario = typeof which === 'string' ? findScenario(which) : which;
   const params = resolveParams(paramTable(scenario, mechanisms), set) as Plan['params'];
+  checkBounds(scenario, params);
   const mechanism = withOwnParams(mechanismNamed(params.mechanism, mechanisms), params);
   return {
     scenario,
@@ -110,6 +111,17 @@ export function planRun(which: Scenario | string, { seed, set, sign, mechanisms 
     mechanism,
     sign: sign ?? scenario.sign ?? 'each',
   };
+}
+
+/** A scenario's `x_min` and `x_max` are the ends of one range, which a draw would silently turn round. */
+function checkBounds(scenario: Scenario, params: Settings): void {
+  for (const least of Object.keys(scenario.params).filter((name) => name.endsWith('_min'))) {
+    const greatest = least.replace(/min$/, 'max');
+    if (Number(params[least]) > Number(params[greatest])) {
+      const message = `${least} must be at most ${greatest} (${params[greatest]}), not ${params[least]}. Set both.`;
+      throw new VacantError('value_out_of_range', message, 'usage');
+    }
+  }
 }
 
 /** The name of a run's log. Runs that would differ in any byte get different names. */

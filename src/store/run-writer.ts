@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, fsyncSync, linkSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { VacantError } from '../log/vacant-error.ts';
 import { fileError } from './file-error.ts';
+import { makeFolder } from './make-folder.ts';
 
 export interface RunWriter {
   /** Where the file will be after `commit`. */
@@ -54,7 +55,7 @@ export function openRunWriter(directory: string, fileName: string, options: RunW
   }
 
   attempt(() => {
-    mkdirSync(directory, { recursive: true, mode: secret ? 0o700 : 0o777 });
+    makeFolder(directory, secret ? 0o700 : 0o777);
     descriptor = openSync(aside, 'wx', secret ? 0o600 : 0o666);
   });
 

@@ -136,6 +136,11 @@ test.each([
   [['demo', 'adversarial', '--set', 'evasion'], 2, 'NAME=VALUE'],
   [['demo', 'adversarial', '--seed', '1.5'], 2, 'seed'],
   [['demo', 'adversarial', '--var', '/dev/null/runs'], 1, '/dev/null/runs'],
+  [['demo', 'adversarial', '--var', '/proc/absent/runs'], 1, '/proc/absent/runs'],
+  [['sweep', 'adversarial', '--var', '/proc/absent/runs'], 1, '/proc/absent/runs'],
+  [['demo', 'adversarial', '--set', 'floor=0.5'], 2, 'same_signal_discount_floor'],
+  [['demo', 'adversarial', '--set', 'ring_quality_min=0.9'], 2, 'at most ring_quality_max (0.5)'],
+  [['sweep', 'market', '--vary', 'quality_max=0.9,0.1'], 2, 'at most quality_max (0.1)'],
   [['verify', 'absent.jsonl'], 1, 'absent.jsonl'],
 ])('%j gets one clear line', async (args, code, message) => {
   const finished = await runVacant(args);

@@ -127,3 +127,11 @@ test('the Bitcoin OTC ratings have their published counts, however they are save
     .replaceAll('\n', '\r\n;;;\r\n');
   expect(await imported(tableFile(`\ufeffBitcoin OTC\r\nRater;Rated;Score;Date\r\n${saved}`))).toEqual(clean);
 });
+
+test.each(['import', 'evaluate'])('%s warns when a guessed scale makes most ratings negative', async (command) => {
+  const path = tableFile(
+    [1, 2, 1, 8, 1, 9].map((score, n) => `${n % 3},${3 + (n % 2)},${score},2020-01-0${n + 1}`).join('\n'),
+  );
+  expect((await runVacant([command, path])).stderr).toContain('1 to 10, 4 of 6 ratings are negative');
+  expect((await runVacant([command, path, '--scale=1:10'])).stderr).toBe('');
+});

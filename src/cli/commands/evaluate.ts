@@ -6,7 +6,7 @@ import { VacantError } from '../../log/vacant-error.ts';
 import { MECHANISMS } from '../../projections/mechanisms/built-in.ts';
 import type { Mechanism } from '../../projections/mechanisms/mechanism.ts';
 import { argument, defineCommand, flag } from '../command.ts';
-import { ratingFlags, readingOptions, warnOfSelfRatings } from '../options/ratings.ts';
+import { ratingFlags, readingOptions, warnOfDoubtfulScale, warnOfSelfRatings } from '../options/ratings.ts';
 import { commaSeparated, loadFlag, setFlag, settingsFrom } from '../options/settings.ts';
 import { heldOutView, nextRatingView } from '../views/evaluation.ts';
 
@@ -46,6 +46,7 @@ export default defineCommand({
     };
     const { ratings, selfRatings } = await loadRatings(path, readingOptions(reading));
     warnOfSelfRatings(context, selfRatings);
+    if (reading.scale === undefined) warnOfDoubtfulScale(context, ratings);
     if (test === 'held-out') {
       const result = evaluateHeldOut(ratings, { ...common, folds, seed });
       return { result, render: () => heldOutView(result) };

@@ -3,7 +3,7 @@ import { type ImportResult, writeImportedLog } from '../../lab/import/write-impo
 import { VacantError } from '../../log/vacant-error.ts';
 import { startsLikeLog } from '../../store/find-logs.ts';
 import { argument, defineCommand, dim, table, type View } from '../command.ts';
-import { ratingFlags, readingOptions, warnOfSelfRatings } from '../options/ratings.ts';
+import { ratingFlags, readingOptions, warnOfDoubtfulScale, warnOfSelfRatings } from '../options/ratings.ts';
 import { varFlag } from '../options/settings.ts';
 
 export default defineCommand({
@@ -18,6 +18,7 @@ export default defineCommand({
     if (startsLikeLog(path)) throw new VacantError('already_imported', `${path} is already a log.`, 'usage');
     const { ratings, selfRatings } = readRatings(path, readingOptions(reading));
     warnOfSelfRatings(context, selfRatings);
+    if (reading.scale === undefined) warnOfDoubtfulScale(context, ratings);
     const imported = await writeImportedLog(ratings, {
       directory,
       signal: context.stopSignal(),

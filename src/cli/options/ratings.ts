@@ -1,5 +1,6 @@
 import { parseScale } from '../../lab/import/rating-scale.ts';
 import { DATE_ORDERS, TIME_UNITS } from '../../lab/import/rating-time.ts';
+import { isNegative, type Ratings } from '../../lab/import/ratings.ts';
 import type { ReadRatingsOptions } from '../../lab/import/read-ratings.ts';
 import { type Context, flag, type Values } from '../command.ts';
 import { commaSeparated } from './settings.ts';
@@ -36,4 +37,13 @@ export function readingOptions(values: Values<typeof ratingFlags>): ReadRatingsO
 
 export function warnOfSelfRatings(context: Context, count: number): void {
   if (count > 0) context.warn(`Left out ${count} ${count === 1 ? 'row' : 'rows'} in which users rate themselves.`);
+}
+
+/** Most real ratings are favourable, so a mostly negative table suggests that its scale was guessed wrongly. */
+export function warnOfDoubtfulScale(context: Context, { score, scale }: Ratings): void {
+  const negative = score.reduce((count, value) => count + Number(isNegative(value)), 0);
+  if (negative <= score.length / 2) return;
+  context.warn(
+    `On a scale of ${scale.worst} to ${scale.best}, ${negative} of ${score.length} ratings are negative. If the table has another scale, read it with --scale=WORST:BEST.`,
+  );
 }

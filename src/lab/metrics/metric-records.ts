@@ -1,13 +1,14 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileError } from '../../store/file-error.ts';
 import { startsLikeLog } from '../../store/find-logs.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 
 /** Adds a line to the history of measurements, and returns its path. It has a folder, since it is not a log. */
 export function recordMetrics(directory: string, record: object): string {
   const path = join(directory, 'metrics', 'history.jsonl');
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     appendFileSync(path, `${JSON.stringify({ format: 1, ...record })}\n`);
   } catch (error) {
     throw fileError(error, 'write', path);

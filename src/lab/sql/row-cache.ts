@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { digestOf } from '../../engine/digest.ts';
 import { DAY_MS } from '../../engine/time.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import type { Source } from '../own-code/compile-source.ts';
 import type { RunTable } from './run-tables.ts';
 
@@ -48,7 +49,7 @@ export class RowCache {
   makeRoom(key: string): boolean {
     const sameLog = key.slice(0, key.indexOf('.'));
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      makeFolder(this.#folder, 0o700);
       for (const name of readdirSync(this.#folder)) {
         const path = join(this.#folder, name);
         const outdated = name.startsWith(sameLog) && !name.startsWith(key);

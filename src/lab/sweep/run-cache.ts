@@ -1,6 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError } from '../../store/file-error.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import type { Measures } from './sample.ts';
 
 export type CachedRun = [seed: number, measures: Measures];
@@ -14,7 +15,7 @@ export class RunCache {
 
   constructor(directory: string, build: string) {
     this.#folder = join(directory, 'sweep-cache', build);
-    attempt('create', this.#folder, (path) => mkdirSync(path, { recursive: true }));
+    attempt('create', this.#folder, (path) => makeFolder(path));
   }
 
   *read(cell: string): Iterable<CachedRun> {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { VacantEvent } from '../../engine/events.ts';
@@ -6,6 +6,7 @@ import { verifyEvent } from '../../engine/format/event-signature.ts';
 import { round3 } from '../../engine/maths.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { createIdentity, ECHO } from '../../store/create-identity.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
 import { Caller } from '../actions/caller.ts';
 import { listenOnLoopback } from '../listen-on-loopback.ts';
@@ -36,7 +37,7 @@ const VERIFYING_MS = 300;
 
 /** Measures the three metrics that need a clock, on throwaway vacants in a folder under `parent`. */
 export async function measureTimedMetrics(parent: string, calls: number, signal: AbortSignal): Promise<TimedMetrics> {
-  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  makeFolder(parent, 0o700);
   const scratch = mkdtempSync(join(parent, '.metrics-'));
   try {
     const { latencies, answers } = await timeCalls(scratch, calls, signal);
