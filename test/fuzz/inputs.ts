@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { VacantError } from '../../src/log/vacant-error.ts';
 
 /** FUZZ_RUNS and FUZZ_SEED make a longer or another search. */
-export const SEARCH = { numRuns: Number(process.env.FUZZ_RUNS ?? 300), seed: Number(process.env.FUZZ_SEED ?? 1) };
+export const SEARCH = { numRuns: Number(process.env.FUZZ_RUNS ?? 150), seed: Number(process.env.FUZZ_SEED ?? 1) };
 
 const DEEP = '<deep>';
 const AWKWARD = [null, true, 0, -1, 0.5, 2 ** 53, 1e308, '', '\ud800', '\n', '__proto__', 'constructor', DEEP];

@@ -20,7 +20,7 @@ test('the samples hold every kind of log, and name no folder of the machine that
 
 test.each(LOGS)('%s opens whole', async (name) => {
   const path = join(SAMPLES, name);
-  const events = readFileSync(path, 'utf8').match(/^(?!.*"type":"log\.).+$/gm).length;
+  const events = readFileSync(path, 'utf8').match(/^(?!.*"type":"(log|run)\.).+$/gm).length;
   expect(await verifyWithRules(path)).toMatchObject({ ok: true, events, unsealed_bytes: 0 });
 });
 
