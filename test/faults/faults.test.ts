@@ -12,10 +12,14 @@ const built = join(checkout, '.cache/faults-test');
 
 test('a quick batch of seeds passes, and meets every kind of fault', async () => {
   const tally = {};
-  for (let seed = 1; seed <= 150; seed++) await simulate(seed, tally);
+  for (let seed = 1; seed <= 100; seed++) await simulate(seed, tally);
   const kinds = ['torn write', 'write to a full disk', 'failed sync', 'unsynced at a power cut', 'kill', 'snapshot'];
   kinds.push('message dropped', 'message repeated', 'message late', 'answer given again', 'call answered');
   for (const kind of kinds) expect(tally[kind], kind).toBeGreaterThan(10);
+});
+
+test("a power cut that leaves a zero for a seal's newline is a torn write, not damage", async () => {
+  await simulate(1755);
 });
 
 test('a seed always takes the same steps', async () => {

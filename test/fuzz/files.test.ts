@@ -69,12 +69,18 @@ test('a damaged receipt passes only with its statement unchanged', async () => {
 test('a misshapen statement under a good signature never passes with another verdict', async () => {
   const signer = loadSigner(operator);
   await fuzz(reshaped(statement), (text) => {
-    const result = checkReceipt(JSON.stringify(sealEnvelope(JSON.parse(receipt).payloadType, Buffer.from(text), signer)));
+    const result = checkReceipt(
+      JSON.stringify(sealEnvelope(JSON.parse(receipt).payloadType, Buffer.from(text), signer)),
+    );
     if (result.ok) expect(result.statement.predicate.verdict).toBe(statement.predicate.verdict);
   });
 });
 
-const number = fc.oneof(fc.double(), fc.integer({ min: -3, max: 20 }), fc.constantFrom('', ' ', '1_0', '1e-320', '0x1'));
+const number = fc.oneof(
+  fc.double(),
+  fc.integer({ min: -3, max: 20 }),
+  fc.constantFrom('', ' ', '1_0', '1e-320', '0x1'),
+);
 const ranges = fc.oneof(
   fc.array(number, { maxLength: 4 }).map((parts) => parts.join(':')),
   spliced('0:1:0.1,0.5').map(String),

@@ -8,7 +8,11 @@ const DEEP = '<deep>';
 const AWKWARD = [null, true, 0, -1, 0.5, 2 ** 53, 1e308, '', '\ud800', '\n', '__proto__', 'constructor', DEEP];
 /** Objects that cannot be turned into text or that claim a length, as well as empty ones. */
 const AWKWARD_OBJECTS = [[], {}, [null], [[]], { toString: 1 }, { length: 1e9 }, [{ toString: 1 }]];
-const anyValue = fc.oneof(fc.constantFrom(...AWKWARD), fc.constantFrom(...AWKWARD_OBJECTS), fc.jsonValue({ maxDepth: 2 }));
+const anyValue = fc.oneof(
+  fc.constantFrom(...AWKWARD),
+  fc.constantFrom(...AWKWARD_OBJECTS),
+  fc.jsonValue({ maxDepth: 2 }),
+);
 
 function pathsIn(value, path = []) {
   const members = typeof value === 'object' && value !== null ? Object.entries(value) : [];
@@ -54,7 +58,14 @@ export function damagedJson(valid: string): fc.Arbitrary<Buffer> {
 export function damagedLines(valid: string): fc.Arbitrary<Buffer> {
   const lines = valid.split('\n');
   const oneLine = fc.noBias(fc.nat(lines.length - 2)).chain((index) => {
-    const around = (line) => [lines.slice(0, index).map((kept) => `${kept}\n`).join(''), line, `\n${lines.slice(index + 1).join('\n')}`];
+    const around = (line) => [
+      lines
+        .slice(0, index)
+        .map((kept) => `${kept}\n`)
+        .join(''),
+      line,
+      `\n${lines.slice(index + 1).join('\n')}`,
+    ];
     return damagedJson(lines[index]).map((line) => Buffer.concat(around(line).map((part) => Buffer.from(part))));
   });
   return fc.oneof({ arbitrary: oneLine, weight: 4 }, spliced(valid), noise);

@@ -133,7 +133,10 @@ test.each([
 ])('a damaged %s stream reads the same however it is cut up, and gives sound counts', async (name, writer) => {
   const calls = [{ id: 'c', name: 'shell', arguments: { command: 'é' } }];
   const turn = { serial: 0, model: 'm', text: 'ü', calls, input_tokens: 3, output_tokens: 4 };
-  const lines = writer.events(turn).filter((event) => event !== '[DONE]').map((event) => `${JSON.stringify(event)}\n`);
+  const lines = writer
+    .events(turn)
+    .filter((event) => event !== '[DONE]')
+    .map((event) => `${JSON.stringify(event)}\n`);
   const streams = damagedLines(lines.join('')).map((bytes) =>
     Buffer.from(bytes.toString('latin1').replace(/.+/g, 'data: $&\n'), 'latin1'),
   );
@@ -150,7 +153,8 @@ test.each([
     if (content === undefined) return;
     for (const count of [content.input_tokens, content.output_tokens]) expect(Number.isInteger(count ?? 0)).toBe(true);
     for (const call of content.calls) {
-      for (const text of [content.model ?? '', call.id ?? '', call.name, call.arguments]) expect(text).toBeTypeOf('string');
+      for (const text of [content.model ?? '', call.id ?? '', call.name, call.arguments])
+        expect(text).toBeTypeOf('string');
     }
   });
 });

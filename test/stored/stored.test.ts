@@ -49,7 +49,10 @@ test.each(READERS)('the stored %s opens, and a newer one is refused by name', as
   const [path, read] = copySamples().readers[name];
   expect(await read()).toBeDefined();
   rewrite(path, /("(?:format|version)": ?)1/g, '$12');
-  await expect(async () => read()).rejects.toMatchObject({ code: 'newer_format', message: expect.stringContaining(path) });
+  await expect(async () => read()).rejects.toMatchObject({
+    code: 'newer_format',
+    message: expect.stringContaining(path),
+  });
 });
 
 test.each([...LOGS.map((name) => [name, 'format']), ['each.jsonl', 'rules_version'], ['seals.jsonl', 'rules_version']])(

@@ -50,7 +50,8 @@ export interface Damage {
 
 export const NO_EXTENT: Extent = { bytes: 0, lines: 0, events: 0, tree: EMPTY_TREE };
 
-const SEAL_TRACE = /^\{"blocks":.*\n|"type":"log\.sealed"\}[\s\S]/m;
+/** Zeros do not count as what follows a seal: a power cut leaves them where a file grew and its bytes never came. */
+const SEAL_TRACE = /^\{"blocks":.*\n|"type":"log\.sealed"\}\0*[^\0]/m;
 
 /**
  * Cuts a stream of bytes into blocks whose lines are sound and whose roots match their seals. It leaves the seals'

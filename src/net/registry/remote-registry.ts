@@ -52,7 +52,7 @@ export class RemoteRegistry implements Registry {
     const { halos, next = null } = await this.#json<HaloPage>(
       `/v1/halos?${new URLSearchParams(given as [string, string][])}`,
     );
-    if (!Array.isArray(halos)) throw this.#notARegistry();
+    if (!Array.isArray(halos) || (next !== null && typeof next !== 'string')) throw this.#notARegistry();
     for (const halo of halos) {
       const genuine = verifyEvent(halo, fastestCrypto()) && halo.type === 'halo.published';
       const { id, capability } = query;
@@ -121,7 +121,8 @@ export class RemoteRegistry implements Registry {
     if (response.ok) return response;
     const body = (await response.json().catch(() => undefined)) as { error?: Partial<VacantError> } | undefined;
     const { code, message } = body?.error ?? {};
-    if (typeof code !== 'string' || response.status === 404) throw this.#notARegistry(response.status);
+    if (typeof code !== 'string' || typeof message !== 'string' || response.status === 404)
+      throw this.#notARegistry(response.status);
     throw new VacantError(code, `${this.#url}: ${message}`, response.status === 400 ? 'usage' : 'failure');
   }
 
