@@ -67,6 +67,7 @@ export class LogCursor {
     if (typeof outcome !== 'number') outcome = yield* this.#read(chunkBytes);
     if (typeof outcome === 'number') return outcome;
     const { code, message, line } = outcome;
+    if (code === 'newer_format') throw new VacantError(code, `${this.#path} is from a later release: ${message}.`);
     throw new VacantError(code, `${this.#path} is damaged at line ${line}: ${message}. Restore it from a copy.`);
   }
 

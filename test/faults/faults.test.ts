@@ -3,8 +3,11 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { bundle } from '../../scripts/bundle.js';
+import { auditLog } from '../../src/engine/format/audit-log.ts';
+import { fastestCrypto } from '../../src/store/native-crypto.ts';
 import { checkout, run } from '../support/index.ts';
 import { killRepeatedly } from './kills.ts';
+import { bornVacant } from './machine.ts';
 import { simulate } from './simulation.ts';
 
 // Inside the checkout, where a bundle finds the native packages.
@@ -19,7 +22,10 @@ test('a quick batch of seeds passes, and meets every kind of fault', async () =>
 });
 
 test("a power cut that leaves a zero for a seal's newline is a torn write, not damage", async () => {
-  await simulate(1755);
+  const { log } = await bornVacant('alice');
+  const endingIn = (tail) => auditLog([Buffer.concat([log.subarray(0, -1), Buffer.from(tail)])], fastestCrypto());
+  for (const tail of ['\0', '\0\0\0']) expect(await endingIn(tail)).toMatchObject({ ok: true, events: 0 });
+  for (const tail of [' ', '\0x', '\0\n']) expect((await endingIn(tail)).ok).toBe(false);
 });
 
 test('a seed always takes the same steps', async () => {

@@ -75,7 +75,8 @@ function post(url: URL, body: string, signal: AbortSignal | undefined): Promise<
 function replyIn(rpc: RpcResponse | undefined, where: string, status: number): Reply {
   const code = rpc?.error?.data?.[0]?.metadata?.[ERROR_CODE_KEY];
   if (typeof code === 'string' && /^\w{1,64}$/.test(code)) {
-    const message = String(rpc!.error!.message).slice(0, MAX_QUOTED_LENGTH);
+    const given = rpc!.error!.message;
+    const message = typeof given === 'string' ? given.slice(0, MAX_QUOTED_LENGTH) : `${where} refused the call.`;
     throw code === 'busy' ? new TransportError(code, message) : new VacantError(code, message);
   }
   const { parts, metadata } = rpc?.result?.message ?? {};
