@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FIX, writeFiles } from '../gate/project.ts';
-import { run } from '../support/index.ts';
+import { run, start, vacantCommand } from '../support/index.ts';
 import { AGENTS, makeScene } from './scene.ts';
 
 /** A user's own settings, and how that user starts the agent. */
@@ -40,9 +40,17 @@ const users = (url: string): Record<string, [files: Record<string, string>, word
   ],
 });
 
+const OFFLINE = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  PI_OFFLINE: '1',
+  GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  npm_config_offline: 'true',
+};
+
 test.each(AGENTS)('%s is recorded between install and uninstall', { timeout: 180_000 }, async (name) => {
   const { vacant, serveShell, options, env, home } = makeScene();
-  const { url } = await serveShell(name, FIX);
+  const { url, requests } = await serveShell(name, FIX);
   const [files, words] = users(url)[name];
   writeFiles(home, files);
   expect((await vacant(['install', name])).code).toBe(0);
@@ -51,14 +59,37 @@ test.each(AGENTS)('%s is recorded between install and uninstall', { timeout: 180
     options({
       ...env,
       ...{ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: 'dummy' },
-      ...{ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', PI_OFFLINE: '1', GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-      ...{ OPENCODE_DISABLE_MODELS_FETCH: '1', npm_config_offline: 'true', PWD: options().cwd },
+      ...OFFLINE,
+      PWD: options().cwd,
     }),
   );
   const shown = await vacant(['show', 'last']);
   expect(shown.code, ran.stdout + ran.stderr + shown.stderr).toBe(0);
   expect(shown.json()).toMatchObject({ agent: name, level: "B'", channel: 'install', files_changed: 1 });
   expect((await vacant(['verify', shown.json().receipt])).json().ok).toBe(true);
+  if (name !== 'pi')
+    expect(JSON.stringify(requests.map(({ body }) => body)).includes('vacant_describe'), 'MCP tool').toBe(true);
   expect((await vacant(['uninstall', name])).code).toBe(0);
   for (const [path, text] of Object.entries(files)) expect(readFileSync(join(home, path), 'utf8')).toBe(text);
+});
+
+const ON_A_MAKERS_MODEL: Record<string, string> = {
+  opencode: 'run --title t -m openai/gpt-4o Hi',
+  pi: '--provider openai --model gpt-4o -p Hi',
+};
+
+test.each(AGENTS)('%s reaches its model through the standing proxy', { timeout: 90_000 }, async (name) => {
+  const { vacant, serve, options, env, home } = makeScene();
+  const model = await serve(() => 'Relayed.');
+  const proxy = start(vacantCommand(['proxy', '--port', '0', '--upstream', model.url]), options(env));
+  const { url, records } = JSON.parse((await proxy.waitFor(/\{[^}]*\}/))[0]);
+  const [files, words] = users(model.url)[name];
+  writeFiles(home, files);
+  await vacant(['install', name, '--proxy', url]);
+  const command = [name, ...(ON_A_MAKERS_MODEL[name] ?? words).split(' ')];
+  const ran = await run(command, options({ ...env, ...OFFLINE, PWD: options().cwd }));
+  proxy.child.kill();
+  await proxy.finished;
+  expect(ran.stdout, ran.stderr).toContain('Relayed.');
+  expect(readFileSync(records, 'utf8')).toContain('"outcome":"answered"');
 });

@@ -22,7 +22,7 @@ export function scoreAttempt(task: Task, run: RunFolder, attempt: number, option
     const workspace = realpathSync(folder);
     await moveTo('after', workspace, loadChange(run.attempt(attempt))!);
     addFiles(workspace, task.held_out_files);
-    const fence = await openFence({ kind: options.fence, env, hidden: [home], read });
+    const fence = await openFence({ kind: options.fence, env, hidden: [home], read, project: workspace });
     const { work, pool, release } = claimScratch(home, newRunId(), fence);
     try {
       const copy = await makeWorkingCopy({ workspace, scratch: work, home, env, fence, pool, allowChange: [], read });
