@@ -42,6 +42,9 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
   const home = realHome(run.home);
   const record = run.record();
   const events = readEvents(run);
+  if (events.some((event) => event.type === 'gate.opened' && event.channel === 'install')) {
+    throw new VacantError('nothing_recorded', `Run ${run.id} was only observed, so it has no model calls to replay.`);
+  }
   const attempts = attemptsIn(events);
   const attempt = attempts.at(-1);
   if (attempt === undefined) throw new VacantError('nothing_recorded', `Run ${run.id} has no attempt to replay.`);

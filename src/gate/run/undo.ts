@@ -16,9 +16,11 @@ export function canUndo({ state, applied }: RunListing): boolean {
   return state === 'half_applied' || (state === 'finished' && applied);
 }
 
-function refuse({ run_id, state, applied }: RunListing, wish: string): never {
+function refuse({ run_id, state, applied, channel }: RunListing, wish: string): never {
   const why = { running: 'it is still running', undone: 'it was already undone' }[state as string];
-  const ended = applied ? 'it was delivered' : 'it changed nothing in the project';
+  const unapplied =
+    channel === 'install' ? 'it was only observed, and no copy was kept' : 'it changed nothing in the project';
+  const ended = applied ? 'it was delivered' : unapplied;
   throw new VacantError(`cannot_${wish}`, `There is nothing to ${wish} for run ${run_id}: ${why ?? ended}.`);
 }
 

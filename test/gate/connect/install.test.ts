@@ -64,6 +64,25 @@ test('a hook is silent and succeeds once Vacant is gone', async () => {
   expect(await run(['sh', '-c', command], { input: '{}' })).toMatchObject({ code: 0, stdout: '', stderr: '' });
 });
 
+test("a turn gets a B' receipt for its own tool events, and is neither replayed nor undone", async () => {
+  const { vacant, read, root, options, env } = makeUser();
+  await vacant('install', 'gemini');
+  const { hooks } = JSON.parse(read('.gemini/settings.json'));
+  const fire = (name: string, session_id = 'one') =>
+    run(['sh', '-c', hooks[name][0].hooks[0].command], {
+      ...options(env),
+      input: JSON.stringify({ session_id, cwd: root }),
+    });
+  await fire('BeforeAgent');
+  await Promise.all([fire('BeforeTool'), fire('BeforeTool'), fire('BeforeTool', 'other')]);
+  writeFiles(root, { answer: '42' });
+  await fire('AfterAgent');
+  const shown = (await vacant('show', 'last')).json();
+  expect(shown).toMatchObject({ level: "B'", verdict: null, requests_seen: null, files_changed: 1 });
+  expect(readFileSync(shown.log, 'utf8')).toContain('"tool_events":2');
+  for (const verb of ['replay', 'undo']) expect((await vacant(verb, 'last')).stderr).toContain('only observed');
+});
+
 test('the standing proxy records calls that bear the installed token, and refuses others', async () => {
   const { vacant, serve, options, env, read } = makeUser();
   const proxy = start(vacantCommand(['proxy', '--port', '0', '--upstream', (await serve(['ok'])).url]), options(env));
