@@ -1,8 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { type Bench, elapsedMs, type Figure, medianOf } from '../frame.ts';
+
+// It reads files beside its own source, so it cannot be bundled.
+const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
 
 const CALLS = 250_000;
 

@@ -20,7 +20,7 @@ test('a presenter finds the numbers of the command line', { timeout: 300_000 }, 
   const plain = await vacant('replay', log.path, '--set', 'mechanism=mean');
   await shown('[data-ranking=raw] li:has-text("ring_1")').toContain(plain.reputation.ring_1.mean.toFixed(3));
   await press('Show signal trace');
-  await shown('[data-pair="ring_1 ring_2"]').toMatch(/^0\.10\s+[CSD]+$/);
+  await shown('[data-pair="ring_1 ring_2"]').toMatch(/^0\.10\s+C?SD$/);
   await page.getByLabel('Mechanism').selectOption('floor');
   await page.getByLabel('Discount floor').fill('0.65');
   await shown('[data-pair="ring_1 ring_2"]').toContain('0.65');

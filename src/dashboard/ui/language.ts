@@ -37,6 +37,11 @@ export function valueText(value: unknown): string {
     .join(' · ');
 }
 
+/** A share keeps its decimals at 0 and 1, so that it is not read as a count. */
+export function shareText(value: unknown): string {
+  return typeof value === 'number' ? decimal(value) : valueText(value);
+}
+
 const TERMS = new Map<string, [english: string, chinese: string]>(
   Object.entries({
     factual: ['Factual', '事實'],

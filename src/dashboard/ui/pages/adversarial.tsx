@@ -4,7 +4,7 @@ import type { ChoiceParam } from '../../../engine/params.ts';
 import { settingsQuery } from '../../protocol.ts';
 import { amend } from '../address.ts';
 import { useJob, useWork } from '../api.ts';
-import { decimal, t, valueText } from '../language.ts';
+import { decimal, shareText, t } from '../language.ts';
 import { logArgument, type PageProps, setFlags } from '../page.ts';
 import { plainOptions, Select } from '../parts/controls.tsx';
 import { Explanation } from '../parts/explanation.tsx';
@@ -82,7 +82,7 @@ function Rescored({ log, set, ...props }: PageProps & { log: string; set: Record
     <Loaded answer={answer}>
       {({ run, vacants, trace }) => {
         const figure = (name: string, label: string): VNode => (
-          <Figure name={name} label={label} value={valueText(run!.metrics[name])} note={name} />
+          <Figure name={name} label={label} value={shareText(run!.metrics[name])} note={name} />
         );
         const toggle = (
           <button
@@ -98,8 +98,8 @@ function Rescored({ log, set, ...props }: PageProps & { log: string; set: Record
           <>
             <div class="figures">
               {figure('non_ring_outrank_ring', t('Every honest vacant outranks the ring', '誠實者全數勝過共謀圈'))}
-              {figure('ring_weight_ratio', t('Weight that the ring keeps', '共謀圈保有的權重'))}
-              {figure('honest_weight_retained', t('Weight that the honest keep', '誠實者保有的權重'))}
+              {figure('ring_weight_ratio', t('Kept after the discount: ring', '折扣後保留比例：共謀圈'))}
+              {figure('honest_weight_retained', t('Kept after the discount: honest', '折扣後保留比例：誠實者'))}
               {figure('ring_signal_strength', t('Weakest signal within the ring', '共謀圈內最弱的訊號'))}
             </div>
             <div class={isTraced ? 'columns' : ''}>

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { MetricPoint, MetricSeries } from '../../../lab/metrics/metric-series.ts';
 import type { Timing } from '../../jobs/metrics.ts';
 import { useJob, useWork } from '../api.ts';
-import { dateTime, notMeasured, t, valueText } from '../language.ts';
+import { dateTime, notMeasured, shareText, t, valueText } from '../language.ts';
 import { logArgument, newestLog, type PageProps, stampOf, varFlags } from '../page.ts';
 import { axis, BLUE, Chart, SERIES } from '../parts/chart.tsx';
 import { LogPicker, type Option, PlayButton } from '../parts/controls.tsx';
@@ -110,7 +110,7 @@ function Series({ metrics, series, log }: MetricSeries): VNode {
     title: string,
     unit: string,
   ): VNode => (
-    <Metric name={name} title={title} value={metrics[name]} unit={unit}>
+    <Metric name={name} title={title} value={metrics[name] === null ? null : shareText(metrics[name])} unit={unit}>
       {series.some((point) => point[name] !== null) ? (
         chart(title, [curve((point) => point[name])], [0, 1])
       ) : (
@@ -148,13 +148,18 @@ function Series({ metrics, series, log }: MetricSeries): VNode {
         name="lineage_depth_distribution"
         title={depth}
         value={generations.length}
-        unit={t('deep; vacants in each generation', '個世代；下圖為各世代的數量')}
+        unit={t(generations.length === 1 ? 'generation' : 'generations', '個世代')}
       >
         {chart(
           depth,
           drawn.map((name, place) => curve((point) => point.lineage_depth_distribution[name] ?? 0, SERIES[place])),
         )}
-        <Legend items={drawn.map((name, place) => [SERIES[place]!, t(`Generation ${name}`, `第 ${name} 代`)])} />
+        <Legend
+          items={drawn.map((name, place) => [
+            SERIES[place]!,
+            t(`Vacants in generation ${name}`, `第 ${name} 代的數量`),
+          ])}
+        />
       </Metric>
       {share('graduation_rate', t('Graduation', '畢業率'), t('of closed children graduated', '封閉子代畢業的比例'))}
     </div>

@@ -41,6 +41,7 @@ export function Runs({ query, pulse }: PageProps): VNode {
               ))}
               {id === undefined ? (
                 <Empty title={t('No gated runs yet', '還沒有任何把關紀錄')}>
+                  <Command label={t('Try it, with no key', '免金鑰試用')} words={['demo', 'gate']} />
                   <Command
                     label={t('Gate an agent', '為代理人把關')}
                     words={['run', '--check', 'npm test', '--agent', 'codex', 'Fix the failing test']}

@@ -14,7 +14,7 @@ import { Chart, SERIES } from '../parts/chart.tsx';
 import { plainOptions, Select } from '../parts/controls.tsx';
 import { Card, Command, Heading, Legend } from '../parts/layout.tsx';
 import { Empty, Loaded, Problem, Waiting } from '../parts/status.tsx';
-import { CellTable, MechanismTable } from '../parts/sweep-tables.tsx';
+import { CellTable, comparesAttacks, MechanismTable } from '../parts/sweep-tables.tsx';
 
 const PANELS = 4;
 
@@ -68,11 +68,12 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
   const { scenario, seeds, first_seed, set, cells, varied, best } = sweep;
   const card = catalogue.scenarios.find(({ name }) => name === scenario);
   const names = Object.keys(cells[0]!.metrics);
-  const metrics = headlineMetrics(sweep, query.metric ? [query.metric] : [], PANELS).slice(0, PANELS);
-  const chart = useMemo(
-    () => sweepChart(sweep, metrics, query.chart as ChartKind | undefined),
-    [sweep, query.metric, query.chart],
-  );
+  const isComparison = card !== undefined && comparesAttacks(sweep, card);
+  const damage = isComparison && cells.some((cell) => cell.metrics[card.damage!]?.n) ? card.damage : null;
+  const asked = query.metric ?? damage;
+  const metrics = headlineMetrics(sweep, asked ? [asked] : [], PANELS).slice(0, PANELS);
+  const kind = (query.chart ?? (isComparison ? 'dots' : undefined)) as ChartKind | undefined;
+  const chart = useMemo(() => sweepChart(sweep, metrics, kind), [sweep, query.metric, query.chart]);
   const work = useWork('play');
   const usesOwnCode = sweep.sources.length > 0;
   async function open(cell: Cell | undefined): Promise<void> {
@@ -84,14 +85,14 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
   const pick = (title: string): unknown =>
     open(cells.find(({ params }) => describeCell(params) === title.split('\n')[0]));
   const series = [...(chart.legend?.color?.domain ?? [])] as string[];
-  const damage = card?.damage && cells.some((cell) => cell.metrics[card.damage!]?.n) ? card.damage : undefined;
+
   const fixed = Object.keys(set).length > 0 ? ` ${describeCell(set)}` : '';
   const controls = (
     <div class="controls">
       <Select
         label={t('Metric', '指標')}
         value={query.metric ?? ''}
-        options={[['', t('Those that move most', '變化最大者')], ...plainOptions(names)]}
+        options={[['', t('Automatic', '自動')], ...plainOptions(names)]}
         onChange={(metric) => amend({ metric: metric || undefined })}
       />
       <Select
@@ -119,9 +120,7 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
         </p>
       )}
       {work.busy && <Waiting progress={work.progress} />}
-      {varied.includes('mechanism') && varied.length > 1 && card && (
-        <MechanismTable sweep={sweep} card={card} metric={query.metric ?? damage ?? metrics[0]!} onOpen={open} />
-      )}
+      {isComparison && <MechanismTable sweep={sweep} card={card} metric={metrics[0]!} onOpen={open} />}
       <Card
         title={t(chart.title, `${scenario}：${varied.join('、')}`)}
         note={
@@ -142,7 +141,7 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
                 <code>{title}</code>
               </h3>
               {plots.map((options, place) => (
-                <div key={place} style={{ minWidth: (options.marginLeft ?? 0) + 240 }}>
+                <div key={place} style={{ minWidth: `${(options.marginLeft ?? 0) + 240}px` }}>
                   <Chart
                     label={title}
                     options={

@@ -72,7 +72,7 @@ function Dialog({ query: { vacant = '' }, reading, catalogue, pulse }: Props): V
                 t('Source', '來源'),
                 t('Scores', '評分'),
                 t('Weight', '權重'),
-                t('Its factors', '權重因子'),
+                t('Its factors, other than 1', '權重因子（省略 1）'),
               ]}
             >
               {reviews.map(({ position, reviewer, source, dimensions, weight, factors }) => (
@@ -89,6 +89,7 @@ function Dialog({ query: { vacant = '' }, reading, catalogue, pulse }: Props): V
                   </td>
                   <td class="faint">
                     {Object.entries(factors)
+                      .filter(([, factor]) => factor !== 1)
                       .map(([name, factor]) => `${term(name)} ${decimal(factor, 2)}`)
                       .join(' × ')}
                   </td>

@@ -6,12 +6,14 @@ import { Shown } from './status.tsx';
 
 const LETTERS: Record<string, string> = { same_controller: 'C', same_stylo: 'S', same_substrate: 'M', dissent: 'D' };
 
-/** Each signal that is as strong as any, since each alone would give the same discount. */
+/** Signals and discounts are each rounded to six places. */
+const ROUNDING = 2e-6;
+
+/** Each signal that would give this discount alone. At the floor there may be several. */
 function causesOf({ signals, discount }: TracedPair): string {
-  const strongest = Math.max(...Object.keys(LETTERS).map((name) => signals[name] ?? 0));
-  if (discount >= 1 || strongest === 0) return '';
+  if (discount >= 1) return '';
   return Object.entries(LETTERS)
-    .flatMap(([name, letter]) => (signals[name] === strongest ? letter : []))
+    .flatMap(([name, letter]) => (1 - (signals[name] ?? 0) <= discount + ROUNDING ? letter : []))
     .join('');
 }
 

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { describeCell } from '../../../lab/sweep/grid.ts';
 import { formatNumber } from '../../../lab/sweep/headline.ts';
 import type { Cell, SweepResult } from '../../../lab/sweep/result.ts';
 import type { ScenarioCard } from '../../jobs/catalogue.ts';
@@ -41,25 +40,37 @@ export function CellTable({
   );
 }
 
+function attackOf(
+  { params: { mechanism: _, ...params } }: Cell,
+  sweep: SweepResult,
+  card: ScenarioCard,
+): string | undefined {
+  const played = { ...sweep.set, ...params };
+  const named = card.attacks.find(({ set }) =>
+    Object.keys({ ...params, ...set }).every((name) => {
+      const usual = card.params[name]?.default;
+      return (played[name] ?? usual) === (set[name] ?? usual);
+    }),
+  );
+  return named?.name;
+}
+
+/** Whether each cell is a mechanism against a named attack, as `vacant compare` makes them. */
+export function comparesAttacks(sweep: SweepResult, card: ScenarioCard): boolean {
+  return sweep.varied.includes('mechanism') && sweep.cells.every((cell) => attackOf(cell, sweep, card) !== undefined);
+}
+
 export function MechanismTable({
   sweep,
   card,
   metric,
   onOpen,
-}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode | null {
-  function attackOf({ params: { mechanism: _, ...params } }: Cell): string {
-    const played = { ...sweep.set, ...params };
-    const named = card.attacks.find(({ set }) =>
-      Object.keys({ ...params, ...set }).every((name) => {
-        const usual = card.params[name]?.default;
-        return (played[name] ?? usual) === (set[name] ?? usual);
-      }),
-    );
-    return named?.name ?? describeCell(params);
-  }
+}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode {
   const rows = new Map<string, Cell[]>();
-  for (const cell of sweep.cells) rows.set(attackOf(cell), [...(rows.get(attackOf(cell)) ?? []), cell]);
-  if (!card.attacks.some(({ name }) => rows.has(name))) return null;
+  for (const cell of sweep.cells) {
+    const attack = attackOf(cell, sweep, card)!;
+    rows.set(attack, [...(rows.get(attack) ?? []), cell]);
+  }
   const mechanisms = [...new Set(sweep.cells.map(({ params }) => String(params.mechanism)))];
   const sizeOf = (cell: Cell): number => Math.abs(cell.metrics[metric]?.mean ?? 0);
   const largest = sweep.cells.reduce((most, cell) => Math.max(most, sizeOf(cell)), 0) || 1;
