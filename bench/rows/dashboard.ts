@@ -7,7 +7,7 @@ import { type Bench, elapsedMs, type Figure, medianOf } from '../frame.ts';
 // It reads files beside its own source, so it cannot be bundled.
 const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
 
-const CALLS = 250_000;
+const CALLS = 300_000;
 
 export default async function* dashboard({ vacant, folder }: Bench): AsyncIterable<Figure> {
   const options = { cwd: folder, env: { ...process.env, VACANT_HOME: join(folder, 'home') } };
