@@ -24,7 +24,7 @@ export async function bornVacant(name: string) {
   const logbook = new Logbook({ log: 'log', content: 'content' }, signer, { disk, clock: () => START_MS });
   const profile = makeProfile({ capabilities: [ECHO], substrates: ['mock'] });
   await logbook.execute({ type: 'create', label: name, profile });
-  return { name, signer, log: stored.durable('log') };
+  return { name, signer, log: Buffer.from(disk.open('log', 'read').read(0, Number.POSITIVE_INFINITY)) };
 }
 
 interface Process<Program> extends Life {
