@@ -1,6 +1,19 @@
 import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import type { AddressInfo, Server } from 'node:net';
 import { VacantError } from '../log/vacant-error.ts';
+
+const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d{1,3}){3}|\[?::1\]?)(?::\d+)?$/i;
+
+/** For an address, or a URL's authority. */
+export function isLoopback(host: string): boolean {
+  return LOOPBACK_HOST.test(host);
+}
+
+/** For a server on loopback. A web page can point its own domain at 127.0.0.1, but its requests still carry that domain. */
+export function isMisdirected({ headers: { host = '' } }: IncomingMessage, publicUrl: string | undefined): boolean {
+  return !isLoopback(host) && (publicUrl === undefined || host !== new URL(publicUrl).host);
+}
 
 /** Resolves to the bound address, with `authority` as a URL spells it. */
 export async function listen(server: Server, host: string, port: number): Promise<AddressInfo & { authority: string }> {

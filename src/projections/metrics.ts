@@ -41,7 +41,10 @@ export function logMetrics(world: World, sharesController?: PairTest): LogMetric
   const vacants = [...world.state.vacants.values()];
   const bornClosed = vacants.filter((vacant) => vacant.path === 'D2');
   const depths: Record<string, number> = {};
-  for (const { generation } of vacants) depths[generation] = (depths[generation] ?? 0) + 1;
+  for (const { generation, foreign, profile } of vacants) {
+    // Of a key that has only called, such as an unsigned client's throwaway, no birth is known.
+    if (!foreign || profile.substrates.length > 0) depths[generation] = (depths[generation] ?? 0) + 1;
+  }
   return {
     reputation_distribution: reputationDistribution(world, vacants),
     cold_start_uplift: share(world.traffic.callsToNewcomers, world.traffic.calls),

@@ -1,7 +1,13 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { a2aTransport } from '../../src/net/a2a/a2a-client.ts';
+import { createVacant } from '../../src/net/actions/lifecycle.ts';
+import { review } from '../../src/net/actions/review.ts';
+import { deliver } from '../../src/net/calls/deliver.ts';
+import { getIdentity } from '../../src/store/home.ts';
 import { runVacant, temporaryFolder } from '../support/index.ts';
+import { served, stranger } from './calls/support.ts';
 
 const TIMED = ['dispatch_p99_latency', 'signature_verify_throughput', 'registry_consistency_under_concurrency'];
 
@@ -40,4 +46,18 @@ test('no number comes from a damaged or missing log', async () => {
   for (const args of [[], ['nothing']]) {
     expect(await runVacant(['metrics', ...args], { cwd })).toMatchObject({ code: 1, stdout: '' });
   }
+});
+
+test("a vacant's metrics count others' reviews of it, and no throwaway key as a lineage", async () => {
+  const cwd = temporaryFolder();
+  const site = { home: join(cwd, '.vacant') };
+  await createVacant(site, 'ada', {});
+  const { url } = await served(site.home, 'ada');
+  const { id, request } = stranger(getIdentity(site.home, 'ada').id);
+  const { answer } = await deliver(a2aTransport(url), request('hello'), 'hello');
+  await review(site, `${id}:${answer.call.seq}`, { scores: { factual: 1 } });
+  const { metrics, series, log } = (await runVacant(['metrics', 'ada', '--log-only', '--points', '2'], { cwd })).json();
+  expect(metrics.reputation_distribution.n).toBe(1);
+  expect(metrics.lineage_depth_distribution).toEqual({ 1: 2 });
+  expect(series.map(({ position }) => position)).toEqual([Math.ceil(log.events / 2), log.events]);
 });

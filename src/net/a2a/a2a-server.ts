@@ -5,7 +5,7 @@ import type { Vacant } from '../../engine/state.ts';
 import type { Signer } from '../../log/crypto.ts';
 import type { CallHandler } from '../calls/call-handler.ts';
 import { readBody, reply } from '../http-body.ts';
-import { listen } from '../listen.ts';
+import { isLoopback, isMisdirected, listen } from '../listen.ts';
 import { A2A_VERSIONS, agentCard, withLegacyFields } from './agent-card.ts';
 import { messageHandler } from './message-handler.ts';
 import { CARD_PATH, ERROR_CODE_KEY, MAX_BODY_BYTES, parseOrUndefined } from './wire.ts';
@@ -32,20 +32,16 @@ export interface A2aServer {
   close(): Promise<void>;
 }
 
-const LOOPBACK_HOST = /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\])(?::\d+)?$/i;
 const WILDCARDS = ['0.0.0.0', '::'];
 
 export async function startA2aServer(options: A2aServerOptions): Promise<A2aServer> {
   const { handler, vacant, signer, host = '127.0.0.1', port = 0, publicUrl, routes = {}, onError = () => {} } = options;
   const answerRpc = rpcListener({ handler, defaultCapability: () => vacant().profile.capabilities[0], onError });
-  const publicHost = publicUrl === undefined ? undefined : new URL(publicUrl).host;
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = request.url!.split('?', 1)[0]!;
     if (Object.hasOwn(routes, path)) return routes[path]!(request, response);
-    const { host: named = '' } = request.headers;
-    // A web page can point its own domain at 127.0.0.1, but its requests still carry that domain.
-    if (isLoopback && named !== publicHost && !LOOPBACK_HOST.test(named)) {
+    if (!isWide && isMisdirected(request, publicUrl)) {
       return refuse(
         response,
         403,
@@ -57,7 +53,7 @@ export async function startA2aServer(options: A2aServerOptions): Promise<A2aServ
     if (request.method !== 'GET' || path !== CARD_PATH) {
       return refuse(response, 404, 'no_such_route', `A vacant serves POST / and GET ${CARD_PATH}.`);
     }
-    const address = publicUrl ?? (WILDCARDS.includes(bound.address) ? `http://${named}` : url);
+    const address = publicUrl ?? (WILDCARDS.includes(bound.address) ? `http://${request.headers.host}` : url);
     const card = agentCard(vacant(), address, signer);
     response.setHeader('vary', 'A2A-Version');
     reply(response, 200, request.headers['a2a-version'] === '1.0' ? card : withLegacyFields(card, address));
@@ -72,7 +68,7 @@ export async function startA2aServer(options: A2aServerOptions): Promise<A2aServ
   );
   const bound = await listen(server, host, port);
   const { authority } = bound;
-  const isLoopback = LOOPBACK_HOST.test(authority);
+  const isWide = !isLoopback(authority);
   const url = `http://${authority}`;
   return {
     url,

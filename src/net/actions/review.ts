@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Intent } from '../../engine/commands.ts';
 import type { CallAnswered, ReviewScores, ReviewSource, VacantEvent, VacantId } from '../../engine/events.ts';
 import { cite } from '../../engine/format/event-signature.ts';
+import { RefusedError } from '../../engine/refusal.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { actingIdentity } from '../../store/create-identity.ts';
 import { type Identity, listIdentities, resolveId, withLogbook } from '../../store/home.ts';
@@ -54,8 +56,9 @@ export async function review(site: Site, target: string, spec: ReviewSpec): Prom
     if (logbook.find(answer) === undefined) await logbook.learn([request, answer]);
     return withKin(site.home, logbook, answer.by, () => logbook.executeAll(intents));
   };
-  const events = await withLogbook(reviewer, write, site);
-  await share(site, [request, answer, ...events]);
+  const held = (logbook: Logbook): (Signed | undefined)[] =>
+    intents.map((intent) => latestLike(logbook, intent, `"answer":{"by":"${answer.by}","seq":${answer.seq},`));
+  const events = await report(site, reviewer, { write, held, evidence: [request, answer] });
   return { by: reviewer.id, subject: answer.by, call_id: callId(request), events };
 }
 
@@ -65,18 +68,54 @@ export async function attest(site: Site, target: string, name?: string): Promise
   const voucher = await actingIdentity(site.home, name);
   const write = (logbook: Logbook): Promise<Signed[]> =>
     withKin(site.home, logbook, subject, () => logbook.execute({ type: 'attest', subject }));
-  const events = await withLogbook(voucher, write, site);
-  await share(site, events);
+  const held = (logbook: Logbook): (Signed | undefined)[] => [
+    latestLike(logbook, { type: 'attest', subject }, `"subject":"${subject}"`),
+  ];
+  const events = await report(site, voucher, { write, held, evidence: [] });
   return { by: voucher.id, subject, call_id: null, events };
 }
 
-async function share(site: Site, events: VacantEvent[]): Promise<void> {
+interface Report {
+  write(logbook: Logbook): Promise<Signed[]>;
+  /** For each event that `write` would make, the same one from an earlier time. */
+  held(logbook: Logbook): (Signed | undefined)[];
+  evidence: VacantEvent[];
+}
+
+/** Logs a report and shares it. The very same report again is a refusal, unless the registry had yet to hear of it. */
+async function report(site: Site, author: Identity, { write, held, evidence }: Report): Promise<Signed[]> {
+  let events: Signed[];
   try {
-    await withRegistry(site, (registry) => registry.submit(events));
+    events = await withLogbook(author, write, site);
+  } catch (error) {
+    if (!(error instanceof RefusedError) || !['already_reported', 'already_attested'].includes(error.code)) throw error;
+    const earlier = await withLogbook(author, held);
+    if (earlier.every((event) => event !== undefined) && (await share(site, [...evidence, ...earlier])) > 0)
+      return earlier;
+    throw error;
+  }
+  await share(site, [...evidence, ...events]);
+  return events;
+}
+
+function latestLike(logbook: Logbook, { type: _, ...fields }: Intent, needle: string): Signed | undefined {
+  const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
+  for (const event of logbook.eventsHolding(needle)) {
+    const isSame = ([name, value]: [string, unknown]): boolean =>
+      isDeepStrictEqual(plain(value), Reflect.get(event, name));
+    if (event.by === logbook.id && Object.entries(fields).every(isSame)) return event;
+  }
+  return undefined;
+}
+
+/** Resolves to how many were new to the registry. */
+async function share(site: Site, events: VacantEvent[]): Promise<number> {
+  try {
+    return (await withRegistry(site, (registry) => registry.submit(events))).added;
   } catch (error) {
     if (!(error instanceof VacantError)) throw error;
     const message = `It is in the logbook and counts here, but the registry was not told. ${error.message}`;
-    throw new VacantError('registry_not_told', message);
+    throw new VacantError('registry_not_told', `${message} The same command tells it again.`);
   }
 }
 

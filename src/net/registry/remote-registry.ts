@@ -1,43 +1,32 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { digestOf } from '../../engine/digest.ts';
-import type { Received, VacantEvent } from '../../engine/events.ts';
-import { auditLog, type Chunks } from '../../engine/format/audit-log.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LogOpened, Received, VacantEvent } from '../../engine/events.ts';
+import { auditLog, type Chunks, type EntryRules } from '../../engine/format/audit-log.ts';
 import { verifyEvent } from '../../engine/format/event-signature.ts';
-import { utf8 } from '../../log/bytes.ts';
-import type { Checkpoint } from '../../log/checkpoint.ts';
+import { firstFalseClaim } from '../../engine/format/signature-batch.ts';
 import { VacantError } from '../../log/vacant-error.ts';
+import { refuseDerivedKeys } from '../../store/live-log.ts';
 import { fastestCrypto } from '../../store/native-crypto.ts';
-import { openRunWriter } from '../../store/run-writer.ts';
-import { readStored, refuseNewer } from '../../store/stored-json.ts';
+import { CHUNK_BYTES } from '../../store/read-chunks.ts';
 import type { HaloPage, HaloQuery, Registry, Submitted } from './registry.ts';
+import { RegistryCopy, type Seen } from './registry-copy.ts';
 
 const TIMEOUT_MS = 120_000;
-
-/** What a reader remembers of a registry, to notice if its log is later cut, rewritten or replaced. */
-interface Seen extends Checkpoint {
-  format: 1;
-  url: string;
-  key: string;
-  /** The entries under this checkpoint, whose signatures have been checked. */
-  events: number;
-}
+/** How long a request waits in all for a registry that asks it to slow down. */
+const MAX_WAIT_SECONDS = 30;
 
 /** A registry over HTTP. Each event that it gives is checked against its author's key. */
 export class RemoteRegistry implements Registry {
   readonly #url: string;
-  readonly #folder: string;
-  readonly #fileName: string;
+  readonly #copy: RegistryCopy;
 
-  /** `folder` keeps the checkpoints that this reader has seen. */
+  /** `folder` keeps what this reader has seen. */
   constructor(url: string, folder: string) {
     if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
       throw new VacantError('bad_url', `A registry's URL looks like http://localhost:8600, not "${url}".`, 'usage');
     }
     const { origin, pathname } = new URL(url);
     this.#url = origin + pathname.replace(/\/+$/, '');
-    this.#folder = folder;
-    this.#fileName = `${digestOf(this.#url).slice(0, 32)}.json`;
+    this.#copy = new RegistryCopy(this.#url, folder);
   }
 
   async submit(events: readonly VacantEvent[]): Promise<Submitted> {
@@ -63,51 +52,59 @@ export class RemoteRegistry implements Registry {
   }
 
   async entries(): Promise<Received[]> {
-    const crypto = fastestCrypto();
-    const seen = this.#seen();
-    const entries: Received[] = [];
-    const response = await this.#fetch('/v1/log');
-    const report = await auditLog((response.body ?? []) as Chunks, crypto, {
-      checkpoint: seen,
-      signatures: false,
-      rules: () => (entry, position) => {
-        if (entry.type !== 'received') return undefined;
-        entries.push(entry);
-        // The kept root covers the earlier entries, so each signature is checked once in a reader's life.
-        if (position <= (seen?.events ?? 0) || verifyEvent(entry.event, crypto)) return undefined;
-        return { refused: 'bad_signature', message: "the event does not match its author's signature" };
-      },
-    }).catch((error: unknown) => this.#unreachable(error));
-    if (report.key === null) throw this.#notARegistry();
-    if (report.problem !== undefined) {
-      const { code, line, message } = report.problem;
-      const advice = seen ? ` If its owner started it afresh, delete ${join(this.#folder, this.#fileName)}.` : '';
-      throw new VacantError(code, `The log of ${this.#url} fails verification at line ${line}: ${message}.${advice}`);
+    const seen = this.#copy.seen();
+    const head = seen && this.#copy.head();
+    try {
+      return await this.#read(seen, head);
+    } catch (error) {
+      if (head === undefined || ['registry_unreachable', 'rate_limited'].includes((error as VacantError).code))
+        throw error;
+      // Only the whole log can tell a damaged copy from a log that was cut, rewritten or replaced.
+      return this.#read(seen);
     }
-    const { origin, key, blocks, root, events } = report;
-    if (blocks !== seen?.blocks) {
-      this.#remember({ format: 1, url: this.#url, key, origin: origin!, blocks, root: root!, events });
-    }
-    return entries;
   }
 
   async close(): Promise<void> {}
 
-  #seen(): Pick<Seen, keyof Checkpoint | 'events'> | undefined {
-    const path = join(this.#folder, this.#fileName);
-    if (!existsSync(path)) return undefined;
-    const { format, origin, root, blocks, events } = readStored(path);
-    refuseNewer(path, format, 1);
-    const isWhole =
-      typeof origin === 'string' && typeof root === 'string' && [blocks, events].every(Number.isSafeInteger);
-    if (format === 1 && isWhole) return { origin, root, blocks: blocks as number, events: events as number };
-    throw new VacantError('bad_checkpoint', `${path} is no checkpoint that this release can read. Delete it.`);
-  }
-
-  #remember(seen: Seen): void {
-    const writer = openRunWriter(this.#folder, this.#fileName, { secret: true });
-    writer.write(utf8(`${JSON.stringify(seen)}\n`));
-    writer.commit();
+  /** Fetches what follows `head`, and verifies the two as one log. */
+  async #read(seen: Seen | undefined, head: Uint8Array = new Uint8Array(0)): Promise<Received[]> {
+    const crypto = fastestCrypto();
+    const response = await this.#fetch(`/v1/log?from=${head.length}`);
+    const fetched: Uint8Array[] = [];
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      for (let at = 0; at < head.length; at += CHUNK_BYTES) yield head.subarray(at, at + CHUNK_BYTES);
+      for await (const chunk of (response.body ?? []) as Chunks) {
+        fetched.push(chunk);
+        yield chunk;
+      }
+    }
+    const entries: Received[] = [];
+    // The kept root covers what came before, so each signature and seal is checked once in a reader's life.
+    const rules = (opened: LogOpened): EntryRules => {
+      refuseDerivedKeys(this.#url, opened);
+      return (entry, position) => {
+        if (entry.type !== 'received') return undefined;
+        entries.push(entry);
+        if (position <= (seen?.events ?? 0) || verifyEvent(entry.event, crypto)) return undefined;
+        return { refused: 'bad_signature', message: "the event does not match its author's signature" };
+      };
+    };
+    const report = await auditLog(chunks(), crypto, { checkpoint: seen, signatures: false, rules }, async (seals) =>
+      fetched.length === 0 ? -1 : firstFalseClaim(crypto, seals),
+    ).catch((error: unknown) => {
+      throw error instanceof VacantError ? error : this.#unreachable(error);
+    });
+    if (report.key === null) throw this.#notARegistry();
+    if (report.problem !== undefined) {
+      const { code, line, message } = report.problem;
+      const advice = seen ? ` If its owner started it afresh, delete ${this.#copy.checkpointPath}.` : '';
+      throw new VacantError(code, `The log of ${this.#url} fails verification at line ${line}: ${message}.${advice}`);
+    }
+    const { origin, key, blocks, root, events } = report;
+    if (blocks !== seen?.blocks || head.length === 0) {
+      this.#copy.keep({ key, origin: origin!, blocks, root: root!, events }, Buffer.concat([head, ...fetched]));
+    }
+    return entries;
   }
 
   async #json<Body>(path: string, init?: RequestInit): Promise<Partial<Body>> {
@@ -115,11 +112,16 @@ export class RemoteRegistry implements Registry {
     return (await response.json().catch(() => undefined)) ?? {};
   }
 
-  async #fetch(path: string, init?: RequestInit): Promise<Response> {
+  async #fetch(path: string, init?: RequestInit, patience: number = MAX_WAIT_SECONDS): Promise<Response> {
     const options = { ...init, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) } as const;
     const response = await fetch(this.#url + path, options).catch((error: unknown) => this.#unreachable(error));
     if (response.ok) return response;
     const body = (await response.json().catch(() => undefined)) as { error?: Partial<VacantError> } | undefined;
+    const seconds = response.status === 429 ? Number(response.headers.get('retry-after')) : 0;
+    if (seconds >= 1 && seconds <= patience) {
+      await sleep(seconds * 1000);
+      return this.#fetch(path, init, patience - seconds);
+    }
     const { code, message } = body?.error ?? {};
     if (typeof code !== 'string' || typeof message !== 'string' || response.status === 404)
       throw this.#notARegistry(response.status);

@@ -1,4 +1,5 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { a2aTransport } from '../../../src/net/a2a/a2a-client.ts';
@@ -8,6 +9,9 @@ import { changeState, createVacant, heartbeat } from '../../../src/net/actions/l
 import { families, search, standings } from '../../../src/net/actions/reports.ts';
 import { attest, review } from '../../../src/net/actions/review.ts';
 import { readWorld } from '../../../src/net/actions/site.ts';
+import { listenOnLoopback } from '../../../src/net/listen-on-loopback.ts';
+import { LocalRegistry } from '../../../src/net/registry/local-registry.ts';
+import { registryRoutes } from '../../../src/net/registry/registry-routes.ts';
 import { ECHO } from '../../../src/store/create-identity.ts';
 import { getIdentity, listIdentities } from '../../../src/store/home.ts';
 import { recordVerdict } from '../../../src/store/record-verdict.ts';
@@ -217,4 +221,27 @@ test("another vacant's logbook does not pass for this one's", async () => {
   copyFileSync(getIdentity(site.home, 'bob').files.log, getIdentity(site.home, 'ada').files.log);
   expect((await verify(site, 'ada')).problem.code).toBe('wrong_sealer');
   expect(await refusal(readWorld(site))).toBe('wrong_sealer');
+});
+
+test('a review or a vouch that missed the registry reaches it when it is given again', async () => {
+  const site = await siteWith('ada');
+  await served(site.home, 'ada');
+  await (await callerOf(site)).call('ada', ECHO, 'a');
+  const registry = closedLater(new LocalRegistry(temporaryFolder()));
+  const server = closedLater(createServer((request) => request.destroy()));
+  const shared = { ...site, registry: `http://127.0.0.1:${await listenOnLoopback(server)}` };
+  const both = async (factual) => [
+    await refusal(review(shared, 'ada', { scores: { factual }, adopted: true })),
+    await refusal(attest(shared, 'ada')),
+  ];
+  expect(await both(0.9)).toEqual(['registry_not_told', 'registry_not_told']);
+  server.removeAllListeners('request').on(
+    'request',
+    registryRoutes(registry, () => {}),
+  );
+  expect(await both(0.1)).toEqual(['already_reported', 'accepted']);
+  expect(await both(0.9)).toEqual(['accepted', 'already_attested']);
+  expect(await both(0.9)).toEqual(['already_reported', 'already_attested']);
+  const reviews = (await registry.entries()).filter(({ event }) => event.type === 'review.given');
+  expect(reviews).toMatchObject([{ event: { scores: { factual: 0.9 } } }]);
 });

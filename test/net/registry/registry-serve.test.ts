@@ -32,3 +32,16 @@ test('every acknowledged halo outlasts a SIGKILL under load', async () => {
     stderr: expect.stringMatching(/^error: Port \d+ of 127.0.0.1 is in use.*\n$/),
   });
 });
+
+test("a registry that other machines can reach starts empty, not with its home's own listings", async () => {
+  const { cwd } = await runVacant(['init', 'alice']);
+  for (const [flags, count] of [
+    [[], 1],
+    [['--public-url', 'https://book.example'], 0],
+  ]) {
+    const server = start(vacantCommand(['registry', 'serve', '--port', '0', ...flags]), { cwd });
+    const [, url] = await server.waitFor(/ready on (\S+)\n/);
+    expect((await new RemoteRegistry(url, '').halos()).halos).toHaveLength(count);
+    server.child.kill();
+  }
+});

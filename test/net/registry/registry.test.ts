@@ -1,11 +1,12 @@
-import { cpSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listenOnLoopback } from '../../../src/net/listen-on-loopback.ts';
 import { checkConsistency } from '../../../src/net/registry/consistency.ts';
 import { LocalRegistry, sealerIn } from '../../../src/net/registry/local-registry.ts';
 import { openRegistry } from '../../../src/net/registry/open-registry.ts';
+import { RateLimit } from '../../../src/net/registry/rate-limit.ts';
 import { registryRoutes } from '../../../src/net/registry/registry-routes.ts';
 import { RemoteRegistry } from '../../../src/net/registry/remote-registry.ts';
 import { readHomeWorld } from '../../../src/store/home-world.ts';
@@ -21,9 +22,12 @@ function local(folder = temporaryFolder()) {
 }
 
 /** `served.registry` can be swapped while the URL stays. */
-async function serve(registry = local()) {
-  const served = { registry, url: '', client: () => new RemoteRegistry(served.url, temporaryFolder()) };
-  const server = createServer((request, response) => registryRoutes(served.registry, () => {})(request, response));
+async function serve(registry = local(), options = {}) {
+  const served = { registry, url: '', paths: [], client: () => new RemoteRegistry(served.url, temporaryFolder()) };
+  const server = createServer((request, response) => {
+    served.paths.push(request.url);
+    registryRoutes(served.registry, () => {}, options)(request, response);
+  });
   served.url = `http://127.0.0.1:${await listenOnLoopback(server)}`;
   onTestFinished(() => server.close().closeAllConnections());
   return served;
@@ -132,6 +136,63 @@ test('a reader notices a log that was cut, rewritten or replaced', async () => {
   await expect(reader.entries()).rejects.toEqual(refusal('log_rewritten'));
   served.registry = local();
   await expect(reader.entries()).rejects.toEqual(refusal('other_origin'));
+});
+
+test('a reader fetches only what is new, and mends a copy that is damaged or gone', async () => {
+  const { url, paths, registry } = await serve();
+  const folder = temporaryFolder();
+  const read = async () => {
+    paths.length = 0;
+    expect(await new RemoteRegistry(url, folder).entries()).toEqual(await registry.entries());
+    return paths.map((path) => registry.sealedBytes() - Number(path.split('=')[1]));
+  };
+  await registry.submit(Array.from({ length: 50 }, () => liveVacant().halo(1)));
+  expect(await read()).toEqual([registry.sealedBytes()]);
+  const [oneSeal, ...more] = await read();
+  expect([oneSeal < 256, more]).toEqual([true, []]);
+  const before = registry.sealedBytes();
+  await registry.submit([liveVacant().halo(1)]);
+  expect(await read()).toEqual([oneSeal + registry.sealedBytes() - before]);
+
+  const copy = join(
+    folder,
+    readdirSync(folder).find((name) => name.endsWith('.jsonl')),
+  );
+  writeFileSync(copy, readFileSync(copy, 'utf8').replace('Echoes', 'Forged'));
+  expect(await read()).toEqual([oneSeal, registry.sealedBytes()]);
+  rmSync(copy);
+  expect(await read()).toEqual([registry.sealedBytes()]);
+  expect(await read()).toEqual([oneSeal]);
+});
+
+test('an address that has used its allowance is told to wait, and a client does', async () => {
+  let now = 0;
+  const limit = new RateLimit(1, () => now);
+  const { url, client } = await serve(local(), { limit });
+  await client().submit(Array.from({ length: 98 }, () => liveVacant().halo(1)));
+  expect((await fetch(`${url}/v1/halos`)).status).toBe(200);
+  const refused = await fetch(`${url}/v1/halos`);
+  expect([refused.status, refused.headers.get('retry-after')]).toEqual([429, '1']);
+  expect(limit.waitFor('another')).toBe(0);
+  const waitFor = limit.waitFor.bind(limit);
+  limit.waitFor = (address) => {
+    const seconds = waitFor(address);
+    now += 1000;
+    return seconds;
+  };
+  expect(await listed(client())).toHaveLength(98);
+  limit.charge('127.0.0.1', 1000);
+  await expect(client().halos()).rejects.toEqual(refusal('rate_limited'));
+});
+
+test.each([
+  [{ host: 'rebound.example' }, {}, 403],
+  [{ origin: 'https://page.example' }, { isWide: true }, 403],
+  [{ host: 'book.example' }, { publicUrl: 'https://book.example/' }, 200],
+  [{ host: 'book.example' }, { isWide: true }, 200],
+])('a request with %o to a registry with %o gets %i', async (headers, options, status) => {
+  const { url } = await serve(local(), options);
+  expect((await new Promise((resolve) => get(`${url}/v1/log`, { headers }, resolve))).statusCode).toBe(status);
 });
 
 test('a reader refuses a forged halo that the registry has sealed', async () => {
