@@ -147,3 +147,11 @@ test.each([
   expect(finished).toMatchObject({ code, stdout: '', stderr: expect.stringContaining(message) });
   expect(finished.stderr.trimEnd()).not.toContain('\n');
 });
+
+test('the main result fits a terminal of 80 columns', async () => {
+  const command = onTerminal(vacantCommand(['demo', 'adversarial', '--no-log']), 80);
+  const { stdout } = await run(command, { env: { NO_COLOR: '1' } });
+  const table = stdout.slice(stdout.indexOf('adversarial, seed'));
+  expect(table.match(/\bring_\d/g)).toHaveLength(8);
+  expect(table.split('\r\n').filter((line) => line.length > 80)).toEqual([]);
+});

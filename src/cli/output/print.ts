@@ -18,6 +18,9 @@ export async function print({ result, render }: Output, json: boolean): Promise<
   // Measuring text loads Unicode tables, which a pipe has no use for.
   const { tableLines } = await import('./table-lines.ts');
   for (const part of render?.() ?? [fields(result)]) {
-    for (const line of typeof part === 'object' && 'rows' in part ? tableLines(part) : [part]) writeLine(line);
+    for (const line of typeof part === 'object' && 'rows' in part
+      ? tableLines(part, process.stdout.columns || undefined)
+      : [part])
+      writeLine(line);
   }
 }

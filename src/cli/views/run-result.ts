@@ -11,13 +11,25 @@ export function* runResultView({ name, seed, vacants, reputation, metrics, logbo
   if (log.imported) yield IMPORTED_NOTE;
   yield '';
   const ranked = Object.entries(reputation).sort(([, a], [, b]) => a.rank - b.rank);
+  const showsState = ranked.some(([label]) => vacants[label]!.state !== 'ACTIVE');
   const rows = ranked.slice(0, MOST_ROWS).map(([label, report]): Cell[] => {
     const { rank, ucb, factual, logical, relevance, honesty, adoption } = report;
     const means = [factual, logical, relevance, honesty, adoption].map(({ mean }) => mean);
-    return [rank, label, vacants[label]!.state, ucb, ...means, factual.effective_sample];
+    return [rank, label, ...(showsState ? [vacants[label]!.state] : []), ucb, ...means, factual.effective_sample];
   });
   yield table(
-    ['rank', 'vacant', 'state', 'ucb', 'factual', 'logical', 'relevance', 'honesty', 'adoption', 'sample'],
+    [
+      '#',
+      'vacant',
+      ...(showsState ? ['state'] : []),
+      'ucb',
+      'factual',
+      'logical',
+      'relevance',
+      'honesty',
+      'adoption',
+      'sample',
+    ],
     rows,
   );
   if (ranked.length > MOST_ROWS) yield dim(`and ${ranked.length - MOST_ROWS} more; --json prints all, with intervals`);

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { digestOf } from '../../engine/digest.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import { readChunks } from '../../store/read-chunks.ts';
 import { workerUrl } from '../../store/worker-url.ts';
 import { fileStamp } from '../pulse.ts';
@@ -47,7 +48,7 @@ function readEntry(entry: string): string | undefined {
 
 function keep(folder: string, entry: string, text: string): void {
   try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder, 0o700);
     const aside = `${entry}.${process.pid}.${threadId}`;
     writeFileSync(aside, `${digestOf(text)}\n${text}`);
     renameSync(aside, entry);

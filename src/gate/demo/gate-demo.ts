@@ -3,6 +3,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { findUpstreams } from '../../net/proxy/upstreams.ts';
 import { type Script, startScriptedModel } from '../../net/scripted-model/scripted-model.ts';
 import { fileError } from '../../store/file-error.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import type { GateOptions } from '../run/gate-options.ts';
 import type { RunReport } from '../run/report.ts';
 import { runGate } from '../run/run-gate.ts';
@@ -38,7 +39,7 @@ const script: Script = ({ model, turns }) => {
 
 function writeFiles(directory: string): string {
   try {
-    mkdirSync(directory, { recursive: true });
+    makeFolder(directory);
     const folder = mkdtempSync(join(resolve(directory), 'gate-demo-'));
     mkdirSync(join(folder, 'project'));
     for (const [path, text] of Object.entries(FILES)) writeFileSync(join(folder, path), text);

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Channel, Enforcement, Level } from '../../engine/gate-events.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import type { Environment } from '../../net/proxy/providers.ts';
 import type { Upstreams } from '../../net/proxy/upstreams.ts';
 import { fileError } from '../../store/file-error.ts';
+import { makeFolder } from '../../store/make-folder.ts';
 import type { FenceKind } from '../fence/fence.ts';
 import { isWithin } from '../tree/byte-path.ts';
 import type { AgentSpec } from './agent.ts';
@@ -66,7 +67,7 @@ export function realFolder(path: string, flag: string): string {
 
 export function realHome(home: string): string {
   try {
-    mkdirSync(home, { recursive: true, mode: 0o700 });
+    makeFolder(home, 0o700);
     return realpathSync(home);
   } catch (error) {
     throw fileError(error, 'make', home);

@@ -1,6 +1,6 @@
 import { pieces, type Turn, type TurnWriter } from './turn.ts';
 
-type Block = { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object };
+type Block = { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: object | string };
 
 function blocks({ text, calls }: Turn): Block[] {
   const called = calls.map(({ id, name, arguments: input }): Block => ({ type: 'tool_use', id, name, input }));
