@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, utimesSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { vacantCommand } from '../support/index.ts';
@@ -9,6 +9,8 @@ import { openTerminal } from './terminal.ts';
 async function withStandIn(script: string | undefined) {
   const project = makeProject();
   const program = join(project.base, 'bin/codex');
+  mkdirSync(dirname(program));
+  symlinkSync('/bin/rm', join(project.base, 'bin/rm'));
   if (script !== undefined) {
     writeFiles(project.base, { 'bin/codex': `#!/bin/sh\n${script}\n` });
     chmodSync(program, 0o755);

@@ -8,7 +8,7 @@ export function openTerminal(command: string[], options: { cwd: string; env: Rec
   const server = ['-u', '-f', '/dev/null', '-S', join(temporaryFolder(), 'tmux')];
   const program = requireTool('tmux');
   const tmux = (...args: string[]) => execFileSync(program, [...server, ...args], { ...options, encoding: 'utf8' });
-  const script = `${shellWords(command)}; echo "exit=$?"; read -r _`;
+  const script = `${shellWords(command)}; echo "exit=$?"; while read -r _; do :; done`;
   tmux('new-session', '-d', '-x', '120', '-y', '40', '/bin/sh', '-c', script);
   onTestFinished(() => void tmux('kill-server'));
   const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-200');

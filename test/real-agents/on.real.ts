@@ -11,25 +11,31 @@ import { makeScene } from './scene.ts';
 const SIZE = 'stty size < /dev/pts/0';
 
 test.each([
-  { name: 'pi', ready: /scripted/, leave: '/quit', words: [] },
+  { name: 'pi', level: 'A', ready: /scripted/, leave: '/quit', words: [] },
   {
     name: 'claude',
-    ready: /for shortcuts|mode on/,
+    level: 'A',
+    ready: /accept edits on/,
     leave: '/exit',
     words: ['--allowedTools=Bash', '--permission-mode=acceptEdits'],
   },
-  { name: 'codex', ready: /scripted.* · /, leave: '/quit', words: [] },
+  // It asks the model for the conversation's title, and no hook reports that.
+  { name: 'codex', level: 'B', ready: /scripted.* · /, leave: '/quit', words: [] },
+  { name: 'opencode', level: 'A', ready: /Ask anything/, leave: '/exit', words: [] },
+  { name: 'gemini', level: 'A', ready: /Type your message/, leave: '/quit', words: ['--yolo'] },
 ])(
   '$name is chosen, typed to, resized, interrupted, left and gone back into',
-  async ({ name, ready, leave, words }) => {
+  async ({ name, level, ready, leave, words }) => {
     const scene = makeScene();
     const before = snapshot(scene.home);
     const commands = [`echo 43 > answer; ${SIZE} > size`, FIX];
-    const model = await scene.serve(({ index }) =>
-      index % 2
-        ? `Finished round ${(index + 1) / 2}.`
-        : { calls: [codingAgentNamed(name).shellCall(commands[index / 2])] },
-    );
+    const model = await scene.serve(({ prompts, results }) => {
+      if (prompts.at(-1)?.includes('task title')) return 'A title';
+      const round = prompts.some((prompt) => prompt.includes('Try once more')) ? 1 : 0;
+      return results.length > 0
+        ? `Finished round ${round + 1}.`
+        : { calls: [codingAgentNamed(name).shellCall(commands[round])] };
+    });
     const on = ['on', ...CHECK, '--upstream', model.url, '--model', 'scripted', '--', ...words];
     const terminal = openTerminal(vacantCommand(on), scene.options(scene.env));
     async function say(text: string, reply: string) {
@@ -61,7 +67,8 @@ test.each([
     await terminal.see(/(?:^(?![\s\S]*as a patch\?)|as a patch\? b)[\s\S]*Finished round 1\./);
     await say('Try once more', 'Finished round 2.');
     await say(leave, 'exit=');
-    expect(terminal.screen()).toMatch(/\+42[\s\S]*Delivered\.[\s\S]*Level A[\s\S]*exit=0/);
+    expect(terminal.screen()).toMatch(/\+42[\s\S]*Delivered\.[\s\S]*exit=0/);
+    expect(terminal.screen()).toContain(`Level ${level}`);
     expect(readFileSync(join(scene.root, 'size'), 'utf8')).toBe('30 100\n');
     expect(JSON.stringify(model.requests.at(-1)!.body)).toContain('Fix the answer');
     expect(snapshot(scene.home)).toBe(before);

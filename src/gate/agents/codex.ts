@@ -39,6 +39,8 @@ export const codex: CodingAgent = {
       web_search: 'disabled',
       check_for_update_on_startup: false,
       analytics: { enabled: false },
+      // A recap is a model call that fires no hook.
+      tui: { auto_recap: false },
       features: { plugins: false },
       model_providers: {
         vacant: { name: 'Vacant', base_url: `${proxy.url}/v1`, env_key: 'OPENAI_API_KEY', wire_api: 'responses' },
