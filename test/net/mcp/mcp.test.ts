@@ -167,9 +167,15 @@ test('bad requests are refused, and the server carries on', async () => {
   }
 });
 
-test.each(['2026-07-28', '2025-11-25'])('a %s client is told that its request is too large', async (revision) => {
-  const client = await connect(await serve((await makeAlice()).env), { revision });
-  for (const mebibytes of [4, 30]) {
+test.each([
+  ['2026-07-28', 'HTTP'],
+  ['2026-07-28', 'stdio'],
+  ['2025-11-25', 'HTTP'],
+  ['2025-11-25', 'stdio'],
+])('a %s client over %s is told that its request is too large, and can go on', async (revision, transport) => {
+  const { env } = await makeAlice();
+  const client = await connect(transport === 'HTTP' ? await serve(env) : env, { revision });
+  for (const mebibytes of [10, 30]) {
     const text = 'x'.repeat(mebibytes * 2 ** 20);
     await expect(client.call('capability_echo', { text })).rejects.toThrow('request_too_large');
   }
