@@ -73,11 +73,14 @@ describe.each(AGENTS)('%s', (name) => {
 test.each([
   ['codex', 'exec', '--skip-git-repo-check', 'Fix it'],
   ['claude', '-p', 'Fix it', '--allowedTools', 'Bash'],
-])('a typed %s command is wired too', async (...command) => {
+])('a typed %s command is wired too, and replays', async (...command) => {
   const scene = makeScene();
   const model = await scene.serveShell(command[0], FIX);
   const ran = await scene.vacant(['run', ...CHECK, '--upstream', model.url, '--model=m', '--', ...command]);
   expect(ran.json(), ran.stderr).toMatchObject({ verdict: 'delivered', level: 'A' });
+  await scene.vacant(['undo']);
+  const replayed = await scene.vacant(['replay', ran.json().run_id]);
+  expect(replayed.json()).toMatchObject({ same_tree: true, requests_seen: 2 });
 });
 
 test("Codex's default model, which calls tools from a script, reaches level A", async () => {
