@@ -42,6 +42,7 @@ test('talk alone is recorded without a verdict or a review, and verifies that bu
   expect(shown).toMatchObject({ verdict: null, channel: 'on', requests_seen: 1 });
   expect((await vacant(['verify', shown.receipt])).code).toBe(0);
   expect((await vacant(['reputation', 'codex'])).code).not.toBe(0);
+  expect((await vacant(['replay', shown.run_id])).stderr).toContain('was interactive');
   expect(existsSync(join(home, '.codex'))).toBe(false);
   await on().see(/Codex +channel verified/);
   utimesSync(program, 1, 1);

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { makeFolder } from '../../store/make-folder.ts';
 import type { FoundAgent } from './coding-agents.ts';
 
 /** An empty file for each build of an agent whose calls the proxy has seen. */
@@ -10,7 +11,7 @@ function markOf(home: string, { agent, build }: FoundAgent): string {
 
 export function recordChannel(home: string, found: FoundAgent, sawCalls: boolean): void {
   const mark = markOf(home, found);
-  mkdirSync(dirname(mark), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(mark), 0o700);
   if (sawCalls) writeFileSync(mark, '');
   else rmSync(mark, { force: true });
 }

@@ -45,6 +45,9 @@ export async function replayRun(run: RunFolder, options: ReplayOptions): Promise
   if (events.some((event) => event.type === 'gate.opened' && event.channel === 'install')) {
     throw new VacantError('nothing_recorded', `Run ${run.id} was only observed, so it has no model calls to replay.`);
   }
+  if (record.agent.mode === 'interactive') {
+    throw new VacantError('nothing_recorded', `Run ${run.id} was interactive, and what was typed is not recorded.`);
+  }
   const attempts = attemptsIn(events);
   const attempt = attempts.at(-1);
   if (attempt === undefined) throw new VacantError('nothing_recorded', `Run ${run.id} has no attempt to replay.`);
