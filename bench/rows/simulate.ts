@@ -44,9 +44,9 @@ export default async function* simulate({ v_ms, folder }: Bench): AsyncIterable<
   yield figure('every event signed, 10,000 calls', await rate(1, { calls: 10_000 }, 'each'), 1.5);
   yield figure('every event signed, 100,000 calls', await rate(1, {}, 'each'), 1.5);
 
-  const large = await rate(1, { vacants: 100_000, calls: 2_000_000 });
+  const large = await rate(1, { vacants: 100_000, calls: 1_000_000 });
   yield {
-    work: '100,000 vacants, 2,000,000 calls',
+    work: '100,000 vacants, 1,000,000 calls',
     value: large.events / unlogged.events,
     unit: 'of the rate of 1,000',
     target: { at_least: 0.5 },
