@@ -110,7 +110,8 @@ export interface GateOpened extends Authored<'gate.opened'> {
 export interface GateAttempted extends Authored<'gate.attempted'> {
   fence: FenceFindings;
   traffic: Traffic;
-  agent_exit_code: number;
+  /** `null` for a turn that was only observed. */
+  agent_exit_code: number | null;
   budget_exhausted: Budget | null;
   tree_before: string;
   tree_after: string;

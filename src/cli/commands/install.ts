@@ -1,10 +1,8 @@
-import { realpathSync } from 'node:fs';
 import { install } from '../../gate/install/install.ts';
 import { standingToken } from '../../gate/install/standing-proxy.ts';
 import { VacantError } from '../../log/vacant-error.ts';
-import { homePath } from '../../store/home.ts';
 import { defineCommand, flag } from '../command.ts';
-import { agentFrom, settingsOutcome, settingsParams } from '../options/settings-target.ts';
+import { agentFrom, settingsOutcome, settingsParams, thisSite } from '../options/settings-target.ts';
 
 function proxyOrigin(typed: string): string {
   const url = URL.parse(typed.includes('://') ? typed : `http://${typed}`);
@@ -27,10 +25,9 @@ export default defineCommand({
     const url = typed === undefined ? undefined : proxyOrigin(typed);
     const agent = await agentFrom(name, context);
     if (agent === undefined) return undefined;
-    const home = homePath(process.env);
-    const proxy = url === undefined ? undefined : { url, token: standingToken(home, !dryRun) };
-    const vacant = [process.execPath, realpathSync(process.argv[1]!)];
-    const changes = await install(agent, { home, env: process.env, dryRun, vacant, proxy });
+    const site = thisSite();
+    const proxy = url === undefined ? undefined : { url, token: standingToken(site.home, !dryRun) };
+    const changes = await install(agent, { ...site, dryRun, proxy });
     if (agent.name === 'codex') context.warn('Codex runs the hooks only once you have trusted them in Codex itself.');
     if (proxy) context.warn(`${agent.title} reaches its model only while \`vacant proxy\` listens on ${url}.`);
     return settingsOutcome(agent, dryRun, changes);

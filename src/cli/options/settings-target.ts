@@ -1,6 +1,9 @@
+import { realpathSync } from 'node:fs';
 import type { CodingAgent } from '../../gate/agents/coding-agent.ts';
 import { codingAgentNamed } from '../../gate/agents/coding-agents.ts';
-import type { SettingsChange } from '../../gate/install/install.ts';
+import { isInstalled, type SettingsChange } from '../../gate/install/install.ts';
+import type { Site } from '../../gate/install/recipes.ts';
+import { homePath } from '../../store/home.ts';
 import { chooseAgent } from '../choose-agent.ts';
 import { argument, bold, type Context, flag, type Outcome } from '../command.ts';
 
@@ -10,7 +13,17 @@ export const settingsParams = {
 };
 
 export async function agentFrom(name: string | undefined, context: Context): Promise<CodingAgent | undefined> {
-  return name === undefined ? (await chooseAgent(context))?.agent : codingAgentNamed(name);
+  if (name !== undefined) return codingAgentNamed(name);
+  const home = homePath(process.env);
+  const chosen = await chooseAgent(
+    context,
+    ({ agent }) => `Vacant is ${isInstalled(home, agent) ? '' : 'not '}installed`,
+  );
+  return chosen?.agent;
+}
+
+export function thisSite(): Site {
+  return { home: homePath(process.env), env: process.env, vacant: [process.execPath, realpathSync(process.argv[1]!)] };
 }
 
 export function settingsOutcome({ name }: CodingAgent, dry_run: boolean, changes: SettingsChange[]): Outcome {

@@ -57,7 +57,7 @@ export const GATE_EVENTS: Variants<GateEvent> = {
       output_tokens: measured,
       records_sha256: digest,
     }),
-    agent_exit_code: count,
+    agent_exit_code: measured,
     budget_exhausted: nullable(choice(...BUDGETS)),
     tree_before: digest,
     tree_after: digest,

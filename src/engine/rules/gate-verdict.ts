@@ -43,15 +43,17 @@ export function checkRefusal(check: CheckResult, baseline: CheckResult | null): 
 /** What rules the work out before any check is run. */
 export function earlyRefusal(
   work: Pick<Attempt, 'budget_exhausted' | 'protected_changed' | 'files_changed'>,
+  checksUnchanged = false,
 ): RefusalReason | undefined {
   if (work.budget_exhausted !== null) return 'budget_exhausted';
   if (work.protected_changed.length > 0) return 'protected_file_changed';
-  return work.files_changed === 0 ? 'no_change' : undefined;
+  return work.files_changed === 0 && !checksUnchanged ? 'no_change' : undefined;
 }
 
 /** What is wrong with the work itself, whatever became of the model calls. */
 export function workRefusal(attempt: Attempt): RefusalReason | undefined {
-  return earlyRefusal(attempt) ?? (attempt.check ? checkRefusal(attempt.check, attempt.baseline) : 'check_failed');
+  const { check, baseline } = attempt;
+  return earlyRefusal(attempt, check !== null) ?? (check ? checkRefusal(check, baseline) : 'check_failed');
 }
 
 export function attemptsIn(events: readonly GateEvent[]): GateAttempted[] {

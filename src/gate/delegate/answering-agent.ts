@@ -3,7 +3,7 @@ import type { Worker } from './choose-worker.ts';
 /** Runs in the fence. It makes one model call, and writes the reply to a file. `fetch` would give up on a slow model. */
 const SOURCE = String.raw`
 const { mkdirSync, writeFileSync } = require('node:fs');
-const { provider, model, system, file } = JSON.parse(process.argv[1]);
+const { provider, model, system, file, isProse } = JSON.parse(process.argv[1]);
 const { VACANT_HOOK_URL, VACANT_PROMPT, VACANT_PROXY_URL, VACANT_TOKEN } = process.env;
 const post = (url, body, headers) => new Promise((resolve, reject) => {
   const options = { method: 'POST', headers: { 'content-type': 'application/json', ...headers } };
@@ -22,14 +22,17 @@ async function ask() {
 }
 (async () => {
   for (const event of ['session_start', 'prompt']) await post(VACANT_HOOK_URL, { event });
-  const text = await ask();
-  const fenced = /^\s*(\x60{3,})[^\n\x60]*\n([^]*\n)\1\s*$/.exec(text);
+  const text = (await ask()).replace(/^\s*<think>[^]*?<\/think>\s*/, '');
+  const [, lead, fence, block, tail] = /^\s*(\p{Lu}[^\n]*[:.!]\s*\n)?(\x60{3,})[^\n\x60]*\n([^]*\n)\2(\s[^]*)?$/u.exec(text) ?? [];
+  const isWrapper = fence && !block.includes(fence) && !(isProse && (lead || tail?.trim()));
   mkdirSync(require('node:path').dirname(file), { recursive: true });
-  writeFileSync(file, fenced && !fenced[2].includes(fenced[1]) ? fenced[2] : text);
+  writeFileSync(file, isWrapper ? block : text);
 })().catch((error) => { console.error(error.message); process.exitCode = 1; });
 `;
 
 export function answeringCommand({ provider, model, prompt }: Worker, file: string): string[] {
   const system = `${prompt}\n\nYour reply is saved as ${file} and then checked. Reply with that file's content alone.`;
-  return [process.execPath, '-e', SOURCE, JSON.stringify({ provider, model, system: system.trim(), file })];
+  // In a document, the words around a code block belong to the answer.
+  const isProse = /(?:\.(?:md|mdx|markdown|rst|txt)|README)$/i.test(file);
+  return [process.execPath, '-e', SOURCE, JSON.stringify({ provider, model, system: system.trim(), file, isProse })];
 }

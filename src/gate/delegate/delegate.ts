@@ -11,7 +11,10 @@ import { type Files, pathInside, withTaskFolder } from './task-folder.ts';
 
 export interface DelegateOptions
   extends WorkerChoice,
-    Omit<GateOptions, 'workspace' | 'agent' | 'prompt' | 'upstreams' | 'model' | 'check' | 'enforcement'> {
+    Omit<
+      GateOptions,
+      'workspace' | 'agent' | 'prompt' | 'upstreams' | 'model' | 'check' | 'enforcement' | 'sameAnswerCounts'
+    > {
   /** The project that receives the answer. Without one, the check runs in a temporary folder that holds `files`. */
   workspace?: string;
   files?: Files;
@@ -61,6 +64,7 @@ export async function delegate(task: string, check: string, options: DelegateOpt
       agent: { command: answeringCommand(worker, file), name: worker.name },
       // The check names this file, which would otherwise protect it.
       allowChange: [...allowChange, `/${file.replace(/[[\]*?\\]/g, '\\$&')}`],
+      sameAnswerCounts: true,
       enforcement: channel === 'mcp' ? 'voluntary' : 'gated',
     });
     if (report.verdict !== 'delivered') return { ...report, answer: null, answer_file: null };

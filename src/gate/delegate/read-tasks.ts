@@ -76,9 +76,13 @@ function parseTask(line: string, number: number): Task {
   }
   const [task, check] = [text('task'), text('check')];
   checkTask(task, check);
+  const answer_file = pathInside(text('answer_file', DEFAULT_ANSWER_FILE));
+  if (Object.keys(files('held_out_files')).some((name) => pathInside(name) === answer_file)) {
+    throw new Error(`"held_out_files" holds ${answer_file}, which would be scored in place of the model's answer.`);
+  }
   return {
     id: typeof row.get('id') === 'number' ? String(row.get('id')) : text('id', `line-${number}`),
     ...{ task, check, held_out: text('held_out'), files: files('files'), held_out_files: files('held_out_files') },
-    answer_file: pathInside(text('answer_file', DEFAULT_ANSWER_FILE)),
+    answer_file,
   };
 }

@@ -7,6 +7,8 @@ export const HOOK_TIMEOUT_MS = 10_000;
 
 export const installFolder = (home: string, agent: string): string => join(home, 'install', agent);
 
+export const scriptPath = (home: string, agent: string): string => join(installFolder(home, agent), 'hook.sh');
+
 const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** A tool event is only set aside, so that no tool call waits for Node to start. */

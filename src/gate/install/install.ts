@@ -1,18 +1,16 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createPatch } from 'diff';
-import type { Environment } from '../../net/proxy/providers.ts';
 import { CLIENT_INHERITED } from '../../net/substrates/client-inherited.ts';
 import { ensureIdentity, ensureOperator } from '../../store/create-identity.ts';
 import type { CodingAgent } from '../agents/coding-agent.ts';
 import { readVersioned, versioned } from '../run/run-folder.ts';
-import { hookScript, installFolder } from './hook-script.ts';
-import { RECIPES, type Setting } from './recipes.ts';
+import { hookScript, installFolder, scriptPath } from './hook-script.ts';
+import { recipeFor, type Setting, type Site, serverName } from './recipes.ts';
 import { checkWritable, type Edited, readText, targetOf, withEdits, withoutEdits, writeText } from './settings-file.ts';
+import { withoutStrays } from './strays.ts';
 
-export interface InstallOptions {
-  home: string;
-  env: Environment;
+export interface InstallOptions extends Site {
   dryRun: boolean;
 }
 
@@ -31,12 +29,20 @@ type Texts = Map<string, string | null>;
 
 const recordPath = (home: string, { name }: CodingAgent): string => join(installFolder(home, name), 'installed.json');
 
-function readInstalled(home: string, agent: CodingAgent): Installed {
-  return existsSync(recordPath(home, agent)) ? readVersioned(recordPath(home, agent)) : { files: [], folders: [] };
+export const isInstalled = (home: string, agent: CodingAgent): boolean => existsSync(recordPath(home, agent));
+
+/** The settings as they are without Vacant, and the folders that an earlier install made. */
+function restored(agent: CodingAgent, options: InstallOptions): { texts: Texts; folders: string[] } {
+  if (!isInstalled(options.home, agent)) return { texts: withoutStrays(agent, options), folders: [] };
+  const { files, folders } = readVersioned<Installed>(recordPath(options.home, agent));
+  return { texts: new Map(files.map((file) => [file.path, withoutEdits(readText(file.path), file)])), folders };
 }
 
-function restored({ files }: Installed): Texts {
-  return new Map(files.map((file) => [file.path, withoutEdits(readText(file.path), file)]));
+/** A changed line may also hold the user's own secrets, and in a one-line file it holds them all. */
+function masked(diff: string): string {
+  const named =
+    /((?:key|token|secret|password|authorization)["']?\s*[:=]\s*)(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"'{[,]+)/gi;
+  return diff.replace(named, '$1"[hidden]"');
 }
 
 function changesTo(texts: Texts): SettingsChange[] {
@@ -45,7 +51,7 @@ function changesTo(texts: Texts): SettingsChange[] {
     if (now === text) return [];
     checkWritable(path);
     const diff = createPatch(path, now ?? '', text ?? '', undefined, undefined, { context: 0 });
-    return { path, diff: diff.slice(diff.indexOf('\n@@') + 1).replace(/vacant-[0-9a-f]{48}/g, '[token]') };
+    return { path, diff: masked(diff.slice(diff.indexOf('\n@@') + 1)) };
   });
 }
 
@@ -61,18 +67,14 @@ function missingFolders(path: string): string[] {
   return existsSync(dirname(path)) ? [] : [dirname(path), ...missingFolders(dirname(path))];
 }
 
-/** `vacant` is the command that starts this program. Every file is worked out before any is written. */
+/** Every file is worked out before any is written. */
 export async function install(
   agent: CodingAgent,
-  { home, env, dryRun, vacant, proxy }: InstallOptions & Pick<Setting, 'proxy'> & { vacant: readonly string[] },
+  options: InstallOptions & Pick<Setting, 'proxy'>,
 ): Promise<SettingsChange[]> {
-  const earlier = readInstalled(home, agent);
-  const texts = restored(earlier);
-  const script = join(installFolder(home, agent.name), 'hook.sh');
-  const name = `${agent.name}-mcp`;
-  const args = [...vacant.slice(1), 'serve', '--mcp', '--stdio', '--quiet', '--name', name];
-  const server = { command: vacant[0]!, args, env: { VACANT_HOME: home } };
-  const recipe = RECIPES[agent.name]({ env, folder: agent.settingsFolder(env), script, server, proxy });
+  const { home, dryRun, vacant, proxy } = options;
+  const { texts, ...earlier } = restored(agent, options);
+  const recipe = recipeFor(agent, options, proxy);
   const files = Object.entries(recipe).map(([path, edits]) =>
     withEdits(path, texts.has(path) ? (texts.get(path) as string | null) : readText(path), edits),
   );
@@ -81,21 +83,21 @@ export async function install(
   if (dryRun) return changes;
   const folders = [...new Set([...earlier.folders, ...files.flatMap(({ path }) => missingFolders(path))])];
   await ensureOperator(home);
-  await ensureIdentity(home, name, { substrates: [CLIENT_INHERITED] });
-  writeText(script, hookScript(home, agent.name, vacant));
+  await ensureIdentity(home, serverName(agent), { substrates: [CLIENT_INHERITED] });
+  writeText(scriptPath(home, agent.name), hookScript(home, agent.name, vacant));
   // First, so that an install which is cut short can still be taken out.
   writeText(recordPath(home, agent), versioned({ files, folders }).toString());
   write(changes, texts);
   return changes;
 }
 
-export function uninstall(agent: CodingAgent, { home, dryRun }: InstallOptions): SettingsChange[] {
-  const installed = readInstalled(home, agent);
-  const texts = restored(installed);
+export function uninstall(agent: CodingAgent, options: InstallOptions): SettingsChange[] {
+  const { home, dryRun } = options;
+  const { texts, folders } = restored(agent, options);
   const changes = changesTo(texts);
   if (dryRun) return changes;
   write(changes, texts);
-  for (const folder of installed.folders.sort().reverse()) {
+  for (const folder of folders.sort().reverse()) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
   }
   rmSync(installFolder(home, agent.name), { recursive: true, force: true });

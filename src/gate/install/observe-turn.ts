@@ -119,7 +119,7 @@ export async function endTurn(heard: Heard): Promise<void> {
       },
       ...{ tree_before: keepTree(home, before), tree_after, tree_rehashed: tree_after },
       ...{ patch_sha256: hash('sha256', listing), files_changed: changed.length, protected_changed: [] },
-      ...{ agent_exit_code: 0, budget_exhausted: null, baseline: null, check: null },
+      ...{ agent_exit_code: null, budget_exhausted: null, baseline: null, check: null },
     });
     await conclude(run, log, operator);
   } finally {

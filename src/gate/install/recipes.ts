@@ -2,10 +2,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../net/proxy/providers.ts';
-import type { CodingAgentName } from '../agents/coding-agent.ts';
+import type { CodingAgent, CodingAgentName } from '../agents/coding-agent.ts';
 import { homeOf } from '../fence/paths.ts';
 import type { Edit } from './edit.ts';
-import { HOOK_TIMEOUT_MS, hookCommand, type Phase, reportSource } from './hook-script.ts';
+import { HOOK_TIMEOUT_MS, hookCommand, type Phase, reportSource, scriptPath } from './hook-script.ts';
+
+export interface Site {
+  home: string;
+  env: Environment;
+  /** The command that starts this program. */
+  vacant: readonly string[];
+}
 
 export interface Setting {
   env: Environment;
@@ -52,7 +59,7 @@ const PI_EXTENSION = `export default function (pi) {
 }
 `;
 
-export const RECIPES: Record<CodingAgentName, (setting: Setting) => Recipe> = {
+const RECIPES: Record<CodingAgentName, (setting: Setting) => Recipe> = {
   codex: ({ folder, script, server: { env, ...server }, proxy }) => ({
     [join(folder, 'hooks.json')]: hooks(EVENTS, script, SECONDS),
     [join(folder, 'config.toml')]: [
@@ -111,3 +118,12 @@ export const RECIPES: Record<CodingAgentName, (setting: Setting) => Recipe> = {
     }),
   }),
 };
+
+export const serverName = ({ name }: CodingAgent): string => `${name}-mcp`;
+
+export function recipeFor(agent: CodingAgent, { home, env, vacant }: Site, proxy?: Setting['proxy']): Recipe {
+  const args = [...vacant.slice(1), 'serve', '--mcp', '--stdio', '--quiet', '--name', serverName(agent)];
+  const server = { command: vacant[0]!, args, env: { VACANT_HOME: home } };
+  const [folder, script] = [agent.settingsFolder(env), scriptPath(home, agent.name)];
+  return RECIPES[agent.name]({ env, folder, script, server, proxy });
+}

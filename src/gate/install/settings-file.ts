@@ -64,6 +64,10 @@ export function withoutEdits(now: string | null, { path, before, after, edits }:
   if (now === null) return null;
   if (now === after && editing(path, (format) => !edits.some((edit) => format.holds(before ?? '', edit))))
     return before;
+  return reverted(path, now, edits);
+}
+
+export function reverted(path: string, now: string, edits: readonly MadeEdit[]): string {
   return editing(path, (format) =>
     edits.reduceRight((text, edit) => (format.holds(text, edit) ? format.revert(text, edit) : text), now),
   );

@@ -23,6 +23,8 @@ export interface Acceptance {
   protection: Protection;
   /** A budget that the agent has run out of. */
   budget: Budget | null;
+  /** Lets the check judge a tree that is as it was. */
+  checksUnchanged?: boolean;
 }
 
 export interface Accepted {
@@ -49,7 +51,7 @@ export async function measureWork(fence: Fence, copy: WorkingCopy, acceptance: A
     files_changed: fileChanges(stored.changes).length,
     protected_changed: fewNames(protectedChanges(stored, protection)),
   };
-  const spec = earlyRefusal(work) === undefined ? acceptance.check : undefined;
+  const spec = earlyRefusal(work, acceptance.checksUnchanged) === undefined ? acceptance.check : undefined;
   const checking = spec && runCheck(fence, copy, spec);
   // The trees are written down while the check runs.
   const [checked, digests] = await Promise.all([checking, setImmediate().then(() => keepTrees(copy, frozen, stored))]);

@@ -92,6 +92,7 @@ export async function makeAttempt(rig: Rig, number: number, feedback: string | u
     check: signal?.aborted ? undefined : check,
     protection,
     budget,
+    checksUnchanged: options.sameAnswerCounts && exitCode === 0,
   });
   const notes: AttemptNotes = {
     commit: copy.repository?.commit ?? null,
@@ -150,7 +151,7 @@ async function probe({ fence, proxy, keyPath }: Rig, copy: WorkingCopy): Promise
 async function runBaseline(rig: Rig, copy: WorkingCopy, check: CheckSpec): Promise<CheckRun> {
   if (rig.baseline !== undefined && differingPaths(rig.baseline.tree, copy.tree).length === 0) return rig.baseline;
   const checked = await runCheck(rig.fence, copy, check);
-  const missing = copy.allowChange.length === 0 && whyCheckCannotRun(check.command, checked);
+  const missing = whyCheckCannotRun(check.command, checked, copy.allowChange);
   if (missing) throw new VacantError('check_not_found', missing);
   const refusal = checkRefusal(checked.result, null);
   if (refusal === undefined)

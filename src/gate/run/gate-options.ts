@@ -34,6 +34,8 @@ export interface GateOptions {
   suite?: string;
   protect?: readonly string[];
   allowChange?: readonly string[];
+  /** For an agent that exits 0 only once it has written its answer, which may equal the file that was there. */
+  sameAnswerCounts?: boolean;
   attempts?: number;
   /** The agent's time, over all attempts. */
   timeoutMs?: number;

@@ -87,3 +87,65 @@ test('gain counts what slips past a weak check as a wrong delivery', async () =>
   writeFileSync(join(root, 'tasks.jsonl'), JSON.stringify({ task: 'x', check: 'test -s answer.txt', held_out: check }));
   expect((await vacant(['gain', 'tasks.jsonl', ...on(url)])).json().gated.wrong_deliveries.mean).toBe(1);
 });
+
+test.each([
+  ['no-such-runner answer.sh', 'no-such-runner'],
+  ['cat answer.txt | no-such-runner', 'no-such-runner'],
+  ['sh absent.sh', 'absent.sh'],
+])('the check %s stops delegate before any model call', async (missing, name) => {
+  const { vacant, serve } = makeProject();
+  const { url, requests } = await serve(['42']);
+  const answer = /answer\.\w+/.exec(missing)?.[0] ?? 'answer.txt';
+  const done = await vacant(['delegate', 'x', '--check', missing, '--answer', answer, ...on(url)]);
+  expect([done.code, done.json().reason, requests.length]).toEqual([22, 'check_not_found', 0]);
+  expect(done.json().message).toContain(name);
+});
+
+test.each([
+  ['sh run.sh', 'run.sh', 'true'],
+  ["bash -c '. ./lib.sh; greet'", 'lib.sh', 'greet() { :; }'],
+])('the answer may supply what %s lacks', async (needy, answer, reply) => {
+  const { vacant, serve } = makeProject();
+  const { url } = await serve([reply]);
+  expect((await vacant(['delegate', 'x', '--check', needy, '--answer', answer, ...on(url)])).code).toBe(0);
+});
+
+test('an answer that equals the file is judged by the check, and no answer is not', async () => {
+  const { vacant, serve } = makeProject({ 'answer.txt': '42' });
+  const { url } = await serve(['42', { status: 400 }]);
+  const done = (await vacant([...ASK, ...on(url), '--then', 'true'])).json();
+  expect(done).toMatchObject({ verdict: 'delivered', attempts: 1, files_changed: 0, launched: true });
+  const unanswered = await vacant([...ASK, ...on(url), '--then', 'true']);
+  expect([unanswered.code, unanswered.json().launched]).toEqual([22, false]);
+});
+
+const CHATTY = 'Here it is:\n\n```js\n42\n```\n\nIt is the product.';
+const TWO_BLOCKS = '```\n4\n```\nand\n```\n2\n```';
+
+test.each([
+  ['a.js', CHATTY, '42\n'],
+  ['a.txt', '<think>Six sevens.</think>\n\n42', '42'],
+  ['a.md', CHATTY, CHATTY],
+  ['a.js', TWO_BLOCKS, TWO_BLOCKS],
+])('%s gets the answer out of %j', async (file, reply, answer) => {
+  const { vacant, serve } = makeProject();
+  const { url } = await serve([reply]);
+  const done = await vacant(['delegate', 'x', '--check', `test -s ${file}`, '--answer', file, ...on(url)]);
+  expect(done.json().answer).toBe(answer);
+});
+
+test('gain tells a broken held-out check from a broken answer', async () => {
+  const { vacant, serve, root } = makeProject();
+  const { url } = await serve(['no-such-program']);
+  function gain(more: object) {
+    const task = { task: 'x', answer_file: 'a.sh', check: 'test -s a.sh', held_out: 'sh a.sh', ...more };
+    writeFileSync(join(root, 'tasks.jsonl'), JSON.stringify(task));
+    return vacant(['gain', 'tasks.jsonl', ...on(url)]);
+  }
+  expect((await gain({})).json().gated.wrong_deliveries.mean).toBe(1);
+  expect(await gain({ held_out: 'sh absent.sh' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('absent'),
+  });
+  expect((await gain({ held_out_files: { './a.sh': 'true' } })).code).toBe(2);
+});

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { run, start, vacantCommand } from '../../support/index.ts';
@@ -78,7 +78,13 @@ test("a turn gets a B' receipt for its own tool events, and is neither replayed 
   writeFiles(root, { answer: '42' });
   await fire('AfterAgent');
   const shown = (await vacant('show', 'last')).json();
-  expect(shown).toMatchObject({ level: "B'", verdict: null, requests_seen: null, files_changed: 1 });
+  expect(shown).toMatchObject({
+    level: "B'",
+    verdict: null,
+    requests_seen: null,
+    agent_exit_code: null,
+    files_changed: 1,
+  });
   expect(readFileSync(shown.log, 'utf8')).toContain('"tool_events":2');
   for (const verb of ['replay', 'undo']) expect((await vacant(verb, 'last')).stderr).toContain('only observed');
 });
@@ -96,4 +102,43 @@ test('the standing proxy records calls that bear the installed token, and refuse
   proxy.child.kill();
   await proxy.finished;
   expect(readFileSync(records, 'utf8')).toContain('"kind":"call"');
+});
+
+test.each([
+  ['codex', '.codex/hooks.json', 'linked.toml'],
+  ['claude', '.claude.json', '.claude/settings.json'],
+  ['opencode', '.config/opencode/plugins/vacant.js', '.config/opencode/opencode.jsonc'],
+  ['pi', '.pi/agent/extensions/vacant.js', '.pi/agent/models.json'],
+  ['gemini', '.gemini/.env', '.gemini/settings.json'],
+])('%s is uninstalled after VACANT_HOME was deleted', async (name, ...paths) => {
+  const { vacant, home, read, env } = makeUser();
+  await vacant('install', name, ...PROXY);
+  rmSync(env.VACANT_HOME, { recursive: true });
+  expect((await vacant('uninstall', name)).code).toBe(0);
+  const left = paths.filter((path) => existsSync(join(home, path))).map(read);
+  expect(left.join()).not.toMatch(/vacant|8787/i);
+  expect(read('.gemini/settings.json')).toBe(SETTINGS['.gemini/settings.json']);
+});
+
+test('an install from another VACANT_HOME is named, and neither doubled nor called absent', async () => {
+  const { vacant, base, options, env } = makeUser();
+  await vacant('install', 'claude');
+  for (const verb of ['install', 'uninstall']) {
+    const ran = await run(vacantCommand([verb, 'claude']), options({ ...env, VACANT_HOME: join(base, 'other') }));
+    expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining(env.VACANT_HOME) });
+  }
+});
+
+test('the printed changes hold no secret', async () => {
+  const { vacant, home } = makeUser();
+  writeFiles(home, {
+    '.claude.json': '{"primaryApiKey":"sk-mine"}',
+    '.claude/settings.json': '{"env":{"ANTHROPIC_AUTH_TOKEN":"sk-mine"}}',
+    '.gemini/.env': 'GEMINI_API_KEY=sk-mine',
+  });
+  for (const name of ['claude', 'gemini', 'codex']) {
+    const { stdout } = await vacant('install', name, ...PROXY);
+    expect(stdout).toContain('8787');
+    expect(stdout).not.toMatch(/sk-mine|vacant-[0-9a-f]{48}/);
+  }
 });
