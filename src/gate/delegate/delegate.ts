@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { VacantError } from '../../log/vacant-error.ts';
 import { findUpstreams } from '../../net/proxy/upstreams.ts';
-import { type GateOptions, realHome } from '../run/gate-options.ts';
+import { type GateOptions, realFolder, realHome } from '../run/gate-options.ts';
 import type { RunReport } from '../run/report.ts';
 import { runGate } from '../run/run-gate.ts';
+import { answerPath, checkDeliverable } from './answer-path.ts';
 import { answeringCommand } from './answering-agent.ts';
 import { chooseWorker, type WorkerChoice } from './choose-worker.ts';
-import { type Files, pathInside, withTaskFolder } from './task-folder.ts';
+import { type Files, withTaskFolder } from './task-folder.ts';
 
 export interface DelegateOptions
   extends WorkerChoice,
@@ -48,22 +49,26 @@ export function checkTask(task: string, check: string): void {
 
 /** Has a vacant answer `task`, runs `check` on the answer in the fence, and retries. Only a pass returns an answer. */
 export async function delegate(task: string, check: string, options: DelegateOptions): Promise<Delegated> {
-  const { files, channel = 'mcp', attempts = DEFAULT_ATTEMPTS, allowChange = [] } = options;
+  const { files, channel = 'mcp', attempts = DEFAULT_ATTEMPTS } = options;
   checkTask(task, check);
   if (files !== undefined && options.workspace !== undefined) {
     throw new VacantError('bad_usage', 'Give files or a workspace, not both.', 'usage');
   }
-  const file = pathInside(options.answerFile ?? DEFAULT_ANSWER_FILE);
+  const workspace = options.workspace === undefined ? undefined : realFolder(options.workspace, '--workspace');
+  const home = realHome(options.home);
+  const file = answerPath(options.answerFile ?? DEFAULT_ANSWER_FILE, workspace);
   const upstreams = findUpstreams(options.env, options.upstream);
-  const worker = await chooseWorker(realHome(options.home), options, upstreams);
+  const worker = await chooseWorker(home, options, upstreams);
+  // The check names this file, which would otherwise protect it.
+  const allowChange = [...(options.allowChange ?? []), `/${file.replace(/[[\]*?\\]/g, '\\$&')}`];
 
   async function answerIn(workspace: string): Promise<Delegated> {
+    await checkDeliverable(file, workspace, { env: options.env, home, allowChange });
     const report = await runGate({
       ...options,
       ...{ workspace, check, upstreams, attempts, channel, prompt: task, model: worker.model },
       agent: { command: answeringCommand(worker, file), name: worker.name },
-      // The check names this file, which would otherwise protect it.
-      allowChange: [...allowChange, `/${file.replace(/[[\]*?\\]/g, '\\$&')}`],
+      allowChange,
       sameAnswerCounts: true,
       enforcement: channel === 'mcp' ? 'voluntary' : 'gated',
     });
@@ -71,5 +76,5 @@ export async function delegate(task: string, check: string, options: DelegateOpt
     const path = join(report.workspace, file);
     return { ...report, answer: readFileSync(path, 'utf8'), answer_file: options.workspace ? path : null };
   }
-  return options.workspace === undefined ? withTaskFolder(files ?? {}, answerIn) : answerIn(options.workspace);
+  return workspace === undefined ? withTaskFolder(files ?? {}, answerIn) : answerIn(workspace);
 }

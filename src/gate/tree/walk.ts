@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import type { Ignore } from 'ignore';
 import { VacantError } from '../../log/vacant-error.ts';
 import { fileError } from '../../store/file-error.ts';
@@ -96,6 +96,18 @@ export function* walk(root: string, scope: Scope, enter: (folder: Listed) => boo
     }
     yield listing;
   }
+}
+
+/** Whether a walk would leave out a file at `path`, which need not exist. */
+export function ignoresFile(root: string, path: BytePath, scope: Scope): boolean {
+  let [folder, ignoring]: [BytePath, Ignoring] = ['', withRules({ lines: [] }, scope.outerRules)];
+  for (const name of path.split('/')) {
+    if (existsSync(locate(root, folder))) ({ ignoring } = openFolder(root, folder, ignoring, scope));
+    folder = childOf(folder, name);
+    if (scope.absent.has(folder)) return true;
+    ignoring = ignoringAt(folder, name, folder === path ? 'file' : 'folder', ignoring, scope);
+  }
+  return ignoring === 'all' && !scope.tracked.has(path);
 }
 
 function openFolder(

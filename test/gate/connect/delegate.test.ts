@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -148,4 +148,16 @@ test('gain tells a broken held-out check from a broken answer', async () => {
     stderr: expect.stringContaining('absent'),
   });
   expect((await gain({ held_out_files: { './a.sh': 'true' } })).code).toBe(2);
+});
+
+test('an answer goes only where it can be delivered, and that is known before any model call', async () => {
+  const { vacant, serve, root } = makeProject({ '.gitignore': 'dist', 'src/.gitignore': '*.log', 'src/a': '' });
+  symlinkSync('src/a', join(root, 'link'));
+  const { url, requests } = await serve(['42']);
+  const ask = (file: string) => vacant(['delegate', 'x', '--check', 'true', '--answer', file, ...on(url)]);
+  for (const file of ['dist/new/a', 'src/a.log', 'link', 'src', 'src/a/b']) {
+    expect(await ask(file)).toMatchObject({ code: 2, stderr: expect.stringContaining(`cannot go to ${file}`) });
+  }
+  expect(requests).toEqual([]);
+  expect((await ask(join(root, 'new/a.log'))).json().answer).toBe('42');
 });
