@@ -24,6 +24,7 @@ test.each([
   [20, 'budget_exhausted', 'truncate -s 1T answer', CHECK],
   [22, 'level_missed', FIX, [...CHECK, '--require-level', 'a']],
   [22, 'check_not_found', FIX, ['--check', 'no-such-runner -q']],
+  [22, 'check_not_found', FIX, ['--check', 'no-such-runner -q', '--allow-change', 'tests/']],
 ])('exit %i for %s leaves the project as it was (%#)', async (code, reason, script, flags) => {
   const project = makeProject();
   const before = snapshot(project.root);
