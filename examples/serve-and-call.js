@@ -19,7 +19,11 @@ console.log(`${call.response} (verified: ${call.verified})`);
 
 const factual = call.response === 'HELLO, VACANT' ? 1 : 0;
 await reviewCall(site, call.call_id, { source: 'ground_truth', scores: { factual } });
-console.log(`factual: ${standings(await readWorld(site)).get('shouter').factual.mean.toFixed(2)}`);
+console.log(
+  `factual: ${standings(await readWorld(site))
+    .get('shouter')
+    .factual.mean.toFixed(2)}`,
+);
 
 await operator.close();
 await server.close();

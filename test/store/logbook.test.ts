@@ -24,14 +24,25 @@ async function busyCaller() {
   const callee = newKey().signer;
   const answers = await withLogbook(ada, async (logbook) => {
     const call = (_, n) =>
-      logbook.execute({ type: 'call', to: callee.id, capability: ECHO, nonce: `${n}`, expires_at: Date.now() + 600_000 });
+      logbook.execute({
+        type: 'call',
+        to: callee.id,
+        capability: ECHO,
+        nonce: `${n}`,
+        expires_at: Date.now() + 600_000,
+      });
     const requests = (await Promise.all(Array.from({ length: 600 }, call))).flat();
     const fields = { type: 'call.answered', by: callee.id, at: Date.now(), substrate: 'mock', outcome: 'ok' };
     const signed = requests.map((request, seq) => signEvent({ ...fields, seq, call: cite(request, crypto) }, callee));
     await Promise.all(signed.map((answer) => logbook.receive(answer)));
     return signed;
   });
-  const reviewOf = (n) => ({ type: 'review', answer: cite(answers[n], crypto), source: 'caller_review', scores: { factual: 1 } });
+  const reviewOf = (n) => ({
+    type: 'review',
+    answer: cite(answers[n], crypto),
+    source: 'caller_review',
+    scores: { factual: 1 },
+  });
   return { ada, answers, reviewOf };
 }
 
@@ -40,7 +51,12 @@ test('keys are private, names are never overwritten, and a race makes one operat
   const operators = await Promise.all([ensureOperator(home), ensureOperator(home), ensureOperator(home)]);
   expect(new Set(operators.map(({ id }) => id)).size).toBe(1);
   const ada = await createIdentity(home, 'ada');
-  for (const [name, code] of [['ADA', 'name_taken'], ['../up', 'bad_name'], ['.hidden', 'bad_name'], ['', 'bad_name']]) {
+  for (const [name, code] of [
+    ['ADA', 'name_taken'],
+    ['../up', 'bad_name'],
+    ['.hidden', 'bad_name'],
+    ['', 'bad_name'],
+  ]) {
     await expect(createIdentity(home, name)).rejects.toMatchObject({ code });
   }
   expect(listIdentities(home).map(({ name }) => name)).toEqual(['ada', 'operator']);
@@ -62,8 +78,12 @@ test('a damaged key is named without being quoted', async () => {
 test('a logbook with a snapshot opens without reading its entries, and a bad snapshot only costs a replay', async () => {
   const { ada } = await busyCaller();
   const reads = [];
-  const disk = diskWith((file) => ({ ...file, read: (offset, length) => reads.push([offset, length]) && file.read(offset, length) }));
-  const open = () => withLogbook(ada, ({ owner, state }) => [owner.nextSeq, [...state.vacants.values()][1].answers.length], { disk });
+  const disk = diskWith((file) => ({
+    ...file,
+    read: (offset, length) => reads.push([offset, length]) && file.read(offset, length),
+  }));
+  const open = () =>
+    withLogbook(ada, ({ owner, state }) => [owner.nextSeq, [...state.vacants.values()][1].answers.length], { disk });
   expect(await open()).toEqual([601, 256]);
   // The header, and the seal at the snapshot.
   expect(reads.length).toBe(2);
@@ -80,14 +100,18 @@ test('an answer that the snapshot dropped can be reviewed once, whichever handle
   await Promise.all([first.execute({ type: 'heartbeat' }), first.execute(reviewOf(3)), first.execute(reviewOf(599))]);
   await expect(second.execute(reviewOf(3))).rejects.toMatchObject({ code: 'already_reported' });
   await Promise.all([first.close(), second.close()]);
-  await expect(withLogbook(ada, (third) => third.execute(reviewOf(3)))).rejects.toMatchObject({ code: 'already_reported' });
+  await expect(withLogbook(ada, (third) => third.execute(reviewOf(3)))).rejects.toMatchObject({
+    code: 'already_reported',
+  });
   expect(await verifyWithRules(ada.files.log)).toMatchObject({ ok: true, events: 1204 });
 });
 
 test('a log that is older than its snapshot opens from the start, with a warning', async () => {
   const ada = await createIdentity(temporaryFolder(), 'ada');
   copyFileSync(ada.files.log, `${ada.files.log}.copy`);
-  await withLogbook(ada, (logbook) => Promise.all(Array.from({ length: 1000 }, () => logbook.execute({ type: 'heartbeat' }))));
+  await withLogbook(ada, (logbook) =>
+    Promise.all(Array.from({ length: 1000 }, () => logbook.execute({ type: 'heartbeat' }))),
+  );
   expect(existsSync(ada.files.snapshot)).toBe(true);
   copyFileSync(`${ada.files.log}.copy`, ada.files.log);
   const warnings = [];
@@ -131,10 +155,14 @@ test('content survives a torn line, and an altered text is not returned', async 
 test('the backward search finds what a forward one does', () => {
   const line = fc.tuple(fc.constantFrom(0, 1, 50, 16_380, 16_383, 70_000), fc.boolean());
   const property = fc.property(fc.array(line, { maxLength: 8 }), (shapes) => {
-    const lines = shapes.map(([length, holds], n) => (holds ? `needle${n}${'x'.repeat(length)}needle` : 'x'.repeat(length)));
+    const lines = shapes.map(([length, holds], n) =>
+      holds ? `needle${n}${'x'.repeat(length)}needle` : 'x'.repeat(length),
+    );
     const bytes = Buffer.from(lines.map((text) => `${text}\n`).join(''));
     const file = { read: (offset, length) => bytes.subarray(offset, offset + length) };
-    expect([...linesHolding(file, 'needle', bytes.length)]).toEqual(lines.filter((text) => text.includes('needle')).reverse());
+    expect([...linesHolding(file, 'needle', bytes.length)]).toEqual(
+      lines.filter((text) => text.includes('needle')).reverse(),
+    );
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
