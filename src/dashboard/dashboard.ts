@@ -28,7 +28,11 @@ export async function startDashboard(place: Place, port: number): Promise<Dashbo
     checkCaller(request);
     const { pathname, searchParams } = new URL(request.url!, `http://${authority}`);
     const file = files.get(pathname);
-    if (file !== undefined) return void response.setHeader('content-type', file.type).end(file.bytes);
+    if (file !== undefined) {
+      // Every file but the page itself has its content's hash in its name.
+      if (pathname !== '/') response.setHeader('cache-control', 'max-age=31536000, immutable');
+      return void response.setHeader('content-type', file.type).end(file.bytes);
+    }
     response.setHeader('content-type', 'application/x-ndjson; charset=utf-8');
     const name = pathname.replace(/^\/api\//, '') as JobName | 'pulse';
     if (name === 'pulse') return void response.end(`${JSON.stringify({ result: readPulse(place) })}\n`);

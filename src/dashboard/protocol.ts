@@ -18,6 +18,7 @@ export const JOB_ACCESS = {
   series: 'open',
   timings: 'open',
   sweep: 'open',
+  sweepAxes: 'open',
   signers: 'open',
   gateRuns: 'private',
   gateRun: 'private',

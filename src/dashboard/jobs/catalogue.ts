@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ParamTable, Settings } from '../../engine/params.ts';
-import { listSweeps, sweepFolder } from '../../lab/sweep/store.ts';
+import { listSweeps, readSweep, sweepFolder } from '../../lab/sweep/store.ts';
 import { VacantError } from '../../log/vacant-error.ts';
 import { SCENARIOS } from '../../scenarios/built-in.ts';
 import { originOf, paramGroups, planRun } from '../../scenarios/plan.ts';
@@ -16,10 +16,8 @@ export interface ScenarioCard {
   seed: number;
   params: ParamTable;
   scoring: ParamTable;
-  /** The metric that an attacker wants high. */
-  damage: string | null;
-  /** Each with the log that it makes at the default seed. */
-  attacks: { name: string; set: Settings; log: string }[];
+  /** Each with the log that it makes at the default seed, and the metric that its attacker wants high. */
+  attacks: { name: string; set: Settings; log: string; damage: string | null }[];
 }
 
 export interface Catalogue {
@@ -41,6 +39,13 @@ export function catalogue(_: Query, { directory, home }: JobContext): Catalogue 
     logbooks: unlessUnreadable(() => listIdentities(home).map(({ name }) => name)) ?? [],
     sweeps: newestFirst(listSweeps(directory), (id) => join(sweepFolder(directory, id), 'sweep.json')),
   };
+}
+
+/** What each sweep varied, by id. An id alone tells a reader nothing. */
+export function sweepAxes(_: Query, { directory }: JobContext): Record<string, string[] | undefined> {
+  return Object.fromEntries(
+    listSweeps(directory).map((id) => [id, unlessUnreadable(() => readSweep(directory, id).varied)]),
+  );
 }
 
 /** One bad file must not hide the rest. The page that opens it says what is wrong. */
@@ -72,12 +77,10 @@ function cardOf(scenario: Scenario): ScenarioCard {
     seed,
     params,
     scoring: paramGroups(scenario).scoring,
-    damage: scenario.threat?.(planRun(scenario).params).damage ?? null,
-    attacks: Object.entries(attacks).map(([name, set]) => ({
-      name,
-      set,
-      log: `${originOf(planRun(scenario, { set }))}.jsonl`,
-    })),
+    attacks: Object.entries(attacks).map(([name, set]) => {
+      const plan = planRun(scenario, { set });
+      return { name, set, log: `${originOf(plan)}.jsonl`, damage: scenario.threat?.(plan.params).damage ?? null };
+    }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { readSweep } from '../../lab/sweep/store.ts';
 import type { JobContext, JobName, Query } from '../protocol.ts';
-import { catalogue } from './catalogue.ts';
+import { catalogue, sweepAxes } from './catalogue.ts';
 import { gateRun, gateRuns, signers } from './gate-runs.ts';
 import { measure, series, timings } from './metrics.ts';
 import { play } from './play.ts';
@@ -13,6 +13,7 @@ export const JOBS = {
   series,
   timings,
   sweep: ({ id = '' }: Query, { directory }: JobContext) => readSweep(directory, id),
+  sweepAxes,
   signers,
   gateRuns,
   gateRun,

@@ -11,6 +11,10 @@ import { fileStamp } from '../pulse.ts';
 /** A smaller log is replayed in about the time that a person takes to notice. */
 const LEAST_BYTES = 1024 * 1024;
 const MOST_ENTRIES = 64;
+/** Two writes within one tick of a file system's clock can leave the same stamp. */
+const COARSEST_CLOCK_MS = 2000;
+
+const hashes = new Map<string, { stamp: string; hash: string }>();
 
 /**
  * Keeps what was computed from a log under the hash of all its bytes, the question and this build. It lies in the home
@@ -26,8 +30,7 @@ export async function cachedForLog<Value>(
   const stamp = fileStamp(path);
   const hash = createHash('sha256')
     .update(readFileSync(workerUrl('dashboard')))
-    .update(JSON.stringify([path, question]));
-  for await (const chunk of readChunks(path)) hash.update(chunk);
+    .update(JSON.stringify([path, question, await contentHash(path, stamp)]));
   const folder = join(home, 'cache', 'dashboard');
   const entry = join(folder, hash.digest('hex'));
   const kept = readEntry(entry);
@@ -35,6 +38,18 @@ export async function cachedForLog<Value>(
   const value = await compute();
   if (fileStamp(path) === stamp) keep(folder, entry, JSON.stringify(value));
   return value;
+}
+
+/** Hashing is most of a second visit's time, so a thread does it again only when the file's stamp changes. */
+async function contentHash(path: string, stamp: string): Promise<string> {
+  const known = hashes.get(path);
+  if (known?.stamp === stamp) return known.hash;
+  const isSettled = Date.now() - statSync(path).ctimeMs > COARSEST_CLOCK_MS;
+  const reading = createHash('sha256');
+  for await (const chunk of readChunks(path)) reading.update(chunk);
+  const hash = reading.digest('hex');
+  if (isSettled) hashes.set(path, { stamp, hash });
+  return hash;
 }
 
 function readEntry(entry: string): string | undefined {

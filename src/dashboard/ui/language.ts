@@ -18,6 +18,11 @@ export function count(value: number): string {
   return value.toLocaleString('en');
 }
 
+/** For an axis: 0, 0.5, 500, 1.5K, 1M. */
+export function compact(value: number): string {
+  return value.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
+}
+
 export function dateTime(at: number | string): string {
   return new Date(at).toLocaleString(language(), { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
 }

@@ -3,9 +3,9 @@ import { VacantError } from '../../log/vacant-error.ts';
 import { metricNamed } from '../sweep/goal.ts';
 import { type Axis, axisItems, checkSettings } from '../sweep/grid.ts';
 import { Lab, type LabOptions } from '../sweep/lab.ts';
-import type { Cell } from '../sweep/result.ts';
 import { type Sweep, sweepIn } from '../sweep/sweep.ts';
 import type { CompareResult } from './compare-result.ts';
+import { judgingMetric } from './damage-metric.ts';
 
 export const COMPARE_SEEDS = 5;
 
@@ -19,9 +19,6 @@ export interface CompareOptions extends LabOptions {
   /** By default, each attack's own measure of damage. */
   metric?: string;
 }
-
-/** Where there is no attacker there is no damage, and what counts is how well the honest are ranked. */
-const PEACETIME_METRIC = 'rank_correlation';
 
 /** Plays each mechanism against each of a scenario's fixed attacks, as one sweep. */
 export function compare(options: CompareOptions): Promise<{ result: CompareResult; sweep: Sweep }> {
@@ -43,11 +40,8 @@ export function compare(options: CompareOptions): Promise<{ result: CompareResul
       const isPlayed = ([key, value]: [string, unknown]): boolean => key === 'mechanism' || played[key] === value;
       const own = cells.filter((cell) => Object.entries(cell.params).every(isPlayed));
       const shown = metricNamed(metric, Object.keys(cells[0]!.metrics));
-      const isPeace = !options.metric && !isMeasured(own, shown) && isMeasured(own, PEACETIME_METRIC);
-      return {
-        own,
-        attack: { name, params, metric: isPeace ? PEACETIME_METRIC : shown, is_damage: !options.metric && !isPeace },
-      };
+      const judging = options.metric ? shown : judgingMetric(own, shown);
+      return { own, attack: { name, params, metric: judging, is_damage: !options.metric && judging === shown } };
     });
     const result: CompareResult = {
       scenario,
@@ -70,10 +64,6 @@ export function compare(options: CompareOptions): Promise<{ result: CompareResul
     };
     return { result, sweep };
   });
-}
-
-function isMeasured(cells: readonly Cell[], metric: string): boolean {
-  return cells.some(({ metrics }) => (metrics[metric]?.n ?? 0) > 0);
 }
 
 function chosenAttacks(

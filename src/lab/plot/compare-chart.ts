@@ -1,11 +1,22 @@
 import type { CompareResult } from '../attack/compare-result.ts';
 import { describeCell } from '../sweep/grid.ts';
 import { describeSeeds, formatEstimate } from '../sweep/headline.ts';
-import type { Chart } from './chart.ts';
-import { dotsPlot } from './panels.ts';
+import type { Cell } from '../sweep/result.ts';
+import type { Chart, SizedPlot } from './chart.ts';
+import { dotsPlot, type Point } from './panels.ts';
 import { pointOf } from './point.ts';
 
 const PANEL_WIDTH = 340;
+
+/** One attack's mechanisms, on a scale that holds every estimate in `alike`. */
+export function attackPlot(points: Point[], alike: Cell['metrics'][string][], isDamage: boolean): SizedPlot {
+  const ends = alike.flatMap(({ ci95, mean }) => ci95 ?? mean ?? []);
+  const bounds = isDamage ? [0] : [];
+  const series = points.map((point) => point.series);
+  const plot = dotsPlot(points, { xName: null, seriesName: null, series, bounds }, PANEL_WIDTH);
+  const domain = ends.length === 0 ? undefined : [Math.min(...ends, ...bounds), Math.max(...ends, ...bounds)];
+  return { ...plot, x: { ...plot.x, domain } };
+}
 
 /** A panel for each attack. Panels of one metric share a scale, so that attacks can be compared as well. */
 export function compareChart(result: CompareResult): Chart {
@@ -15,11 +26,8 @@ export function compareChart(result: CompareResult): Chart {
     const points = against(name).map(({ mechanism, value }) =>
       pointOf(value, mechanism, { x: 0, series: mechanism, isBest: false }),
     );
-    const ends = cells.flatMap((cell) => (cell.metric === metric ? (cell.value.ci95 ?? cell.value.mean ?? []) : []));
-    const bounds = is_damage ? [0] : [];
-    const plot = dotsPlot(points, { xName: null, seriesName: null, series: mechanisms, bounds }, PANEL_WIDTH);
-    const domain = ends.length === 0 ? undefined : [Math.min(...ends, ...bounds), Math.max(...ends, ...bounds)];
-    return { title: `${name}: ${metric}${is_damage ? ' ↓' : ''}`, plots: [{ ...plot, x: { ...plot.x, domain } }] };
+    const alike = cells.flatMap((cell) => (cell.metric === metric ? cell.value : []));
+    return { title: `${name}: ${metric}${is_damage ? ' ↓' : ''}`, plots: [attackPlot(points, alike, is_damage)] };
   });
   return {
     title: `${scenario}: mechanisms against attacks`,

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatNumber } from '../sweep/headline.ts';
 import { SERIES_COLOURS, type SizedPlot, textWidth } from './chart.ts';
+import { type Pair, tradeLabels } from './trade-labels.ts';
 
 /** One cell's estimate of one metric, and where it goes. What was not measured is NaN, which Plot leaves out. */
 export interface Point {
@@ -73,7 +74,6 @@ export function tradePlot(
   const pairs = points
     .map((point, place) => ({ ...point, other: across[place]! }))
     .sort((a, b) => Number(a.x) - Number(b.x) || 0);
-  type Pair = (typeof pairs)[number];
   const place = { x: ({ other }: Pair) => other.mean, y: 'mean' };
   const width = { x1: ({ other }: Pair) => other.low, x2: ({ other }: Pair) => other.high };
   return {
@@ -82,25 +82,16 @@ export function tradePlot(
     marginLeft: 52,
     marginBottom: 42,
     x: { label: xName, labelAnchor: 'center', labelArrow: 'none', nice: true, inset: 12 },
-    y: { label: null, grid: true, nice: true, ticks: 6, insetTop: 12 },
+    y: { label: null, grid: true, nice: true, ticks: 6, insetTop: 12, insetBottom: 8 },
     color: { domain: series, range: SERIES_COLOURS },
     marks: [
       Plot.ruleY(bounds, BOUND),
       Plot.ruleX(xBounds, BOUND),
-      Plot.ruleX(pairs, { x: place.x, y1: 'low', y2: 'high', stroke: 'series' }),
-      Plot.ruleY(pairs, { y: 'mean', ...width, stroke: 'series' }),
+      Plot.ruleX(pairs, { x: place.x, y1: 'low', y2: 'high', stroke: 'series', strokeOpacity: 0.5 }),
+      Plot.ruleY(pairs, { y: 'mean', ...width, stroke: 'series', strokeOpacity: 0.5 }),
       ...seriesLines(pairs, series, place),
       Plot.dot(pairs, { ...place, fill: 'series', r: 2.8, title: 'tip' }),
-      pairs.length <= MAX_DOTS * series.length
-        ? Plot.text(pairs, {
-            ...place,
-            text: ({ x }) => String(x),
-            fill: 'series',
-            stroke: 'white',
-            dy: -13,
-            fontSize: 10,
-          })
-        : null,
+      pairs.length <= MAX_DOTS * series.length ? tradeLabels(pairs) : null,
       Plot.dot(pairs, { ...place, ...BEST_RING }),
     ],
   };

@@ -49,10 +49,10 @@ export function sweepChart(result: SweepResult, metrics: readonly string[], want
   const constraints = (goal?.subject_to ?? []).map(({ metric, relation, bound }) => `${metric} ${relation} ${bound}`);
   const provided = constraints.length > 0 ? ` with ${constraints.join(' and ')}` : '';
   return {
-    title: varied.length > 0 ? `${scenario} by ${varied.join(' and ')}` : scenario,
+    title: varied.length > 0 ? `${scenario} by ${new Intl.ListFormat('en-GB').format(varied)}` : scenario,
     notes: [
       `${EXPLANATIONS[kind]} over ${describeSeeds(result)}, with ${describeCell(set)}.`,
-      ...(kind === 'trade' ? [`Each point is labelled with its ${across}.`] : []),
+      ...(kind === 'trade' ? [`Points are labelled with their ${across}, where there is room.`] : []),
       ...(goal && best ? [`Marked: the cell to ${goal.direction} ${goal.metric}${provided}.`] : []),
     ],
     legend: hasLines && series.length > 1 ? legendPlot(series) : undefined,

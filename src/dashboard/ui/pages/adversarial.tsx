@@ -113,6 +113,10 @@ function Rescored({ log, set, ...props }: PageProps & { log: string; set: Record
               {isTraced && <SignalMap trace={trace} />}
             </div>
             <Command words={['replay', logArgument(log, props.catalogue), ...setFlags(set)]} />
+            <Command
+              label={t('Raw ranking', '原始排名')}
+              words={['replay', logArgument(log, props.catalogue), ...setFlags({ mechanism: 'mean' })]}
+            />
             <Explanation {...props} reading={reading} />
           </>
         );

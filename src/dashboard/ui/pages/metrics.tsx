@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { MetricPoint, MetricSeries } from '../../../lab/metrics/metric-series.ts';
 import type { Timing } from '../../jobs/metrics.ts';
 import { useJob, useWork } from '../api.ts';
-import { dateTime, notMeasured, shareText, t, valueText } from '../language.ts';
+import { compact, dateTime, notMeasured, shareText, t, valueText } from '../language.ts';
 import { logArgument, newestLog, type PageProps, stampOf, varFlags } from '../page.ts';
 import { axis, BLUE, Chart, SERIES } from '../parts/chart.tsx';
 import { LogPicker, type Option, PlayButton } from '../parts/controls.tsx';
@@ -88,7 +88,7 @@ function Series({ metrics, series, log }: MetricSeries): VNode {
       label={label}
       options={{
         ...FRAME,
-        x: { ...axis(t('Events', '事件數')), domain: [0, log.events], ticks: 4, tickFormat: '~s' },
+        x: { ...axis(t('Events', '事件數')), domain: [0, log.events], ticks: 3, tickFormat: compact },
         y: {
           label: null,
           grid: true,
@@ -181,7 +181,7 @@ function Timed({ catalogue, pulse }: PageProps): VNode {
             ...FRAME,
             x: { ...axis(t('Measured at', '量測時間')), type: 'time', ticks: 3, labelOffset: 44 },
             marginBottom: 48,
-            y: { label: null, grid: true, zero: true, ticks: 4, tickFormat: '~s' },
+            y: { label: null, grid: true, zero: true, ticks: 4, tickFormat: compact },
             marks: [line(history, { x: 'at', y: name, stroke: BLUE, strokeWidth: 2, marker: 'dot' })],
           }}
         />
@@ -217,7 +217,7 @@ function Timed({ catalogue, pulse }: PageProps): VNode {
           t('under concurrent writers', '多方同時寫入時'),
         )}
       </div>
-      <Command label={t('Measure again', '重新量測')} words={['metrics', ...varFlags(catalogue)]} />
+      <Command label={t('From a terminal', '在終端機量測')} words={['metrics', ...varFlags(catalogue)]} />
     </>
   );
 }

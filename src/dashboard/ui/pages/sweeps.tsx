@@ -8,19 +8,21 @@ import type { Cell, SweepResult } from '../../../lab/sweep/result.ts';
 import { settingsQuery } from '../../protocol.ts';
 import { amend, linkTo } from '../address.ts';
 import { useJob, useWork } from '../api.ts';
+import { attackPanels, attackRows } from '../attack-rows.ts';
 import { t } from '../language.ts';
 import { type PageProps, varFlags } from '../page.ts';
 import { Chart, SERIES } from '../parts/chart.tsx';
 import { plainOptions, Select } from '../parts/controls.tsx';
 import { Card, Command, Heading, Legend } from '../parts/layout.tsx';
 import { Empty, Loaded, Problem, Waiting } from '../parts/status.tsx';
-import { CellTable, comparesAttacks, MechanismTable } from '../parts/sweep-tables.tsx';
+import { CellTable, MechanismTable } from '../parts/sweep-tables.tsx';
 
 const PANELS = 4;
 
 export function Sweeps(props: PageProps): VNode {
   const { query, catalogue } = props;
   const id = query.id ?? catalogue.sweeps[0];
+  const axes = useJob('sweepAxes', {}, catalogue.sweeps.join()).result ?? {};
   return (
     <>
       <Heading
@@ -31,7 +33,10 @@ export function Sweeps(props: PageProps): VNode {
           <Select
             label={t('Sweep', '掃描')}
             value={id}
-            options={plainOptions(catalogue.sweeps)}
+            options={catalogue.sweeps.map((each) => [
+              each,
+              axes[each]?.length ? `${axes[each].join(' × ')} · ${each}` : each,
+            ])}
             onChange={(value) => location.assign(linkTo('sweeps', { id: value }))}
           />
         )}
@@ -68,12 +73,15 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
   const { scenario, seeds, first_seed, set, cells, varied, best } = sweep;
   const card = catalogue.scenarios.find(({ name }) => name === scenario);
   const names = Object.keys(cells[0]!.metrics);
-  const isComparison = card !== undefined && comparesAttacks(sweep, card);
-  const damage = isComparison && cells.some((cell) => cell.metrics[card.damage!]?.n) ? card.damage : null;
-  const asked = query.metric ?? damage;
-  const metrics = headlineMetrics(sweep, asked ? [asked] : [], PANELS).slice(0, PANELS);
-  const kind = (query.chart ?? (isComparison ? 'dots' : undefined)) as ChartKind | undefined;
-  const chart = useMemo(() => sweepChart(sweep, metrics, kind), [sweep, query.metric, query.chart]);
+  const rows = useMemo(() => attackRows(sweep, card, query.metric), [sweep, query.metric]);
+  const isComparison = rows.length > 0;
+  const byAttack = isComparison && query.chart === undefined;
+  const chart = useMemo(() => {
+    const asked = query.metric ? [query.metric] : [...new Set(rows.map(({ metric }) => metric))];
+    const metrics = headlineMetrics(sweep, asked, PANELS).slice(0, PANELS);
+    const whole = sweepChart(sweep, metrics, query.chart as ChartKind | undefined);
+    return byAttack ? { ...whole, legend: undefined, panels: attackPanels(rows) } : whole;
+  }, [rows, query.chart]);
   const work = useWork('play');
   const usesOwnCode = sweep.sources.length > 0;
   async function open(cell: Cell | undefined): Promise<void> {
@@ -103,6 +111,7 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
           ['lines', t('Curves', '曲線')],
           ['heatmap', t('Heatmap', '熱圖')],
           ['dots', t('Dots', '點圖')],
+          ['trade', t('Trade-off', '取捨')],
         ]}
         onChange={(kind) => amend({ chart: kind || undefined })}
       />
@@ -120,9 +129,13 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
         </p>
       )}
       {work.busy && <Waiting progress={work.progress} />}
-      {isComparison && <MechanismTable sweep={sweep} card={card} metric={metrics[0]!} onOpen={open} />}
+      {isComparison && <MechanismTable rows={rows} onOpen={open} />}
       <Card
-        title={t(chart.title, `${scenario}：${varied.join('、')}`)}
+        title={
+          byAttack
+            ? t(`${scenario}, attack by attack`, `${scenario}：各種攻擊`)
+            : t(chart.title, `${scenario}：${varied.join('、')}`)
+        }
         note={
           t(
             `Means with 95% intervals over ${seeds} seeds. A point opens its run at seed ${first_seed}.`,
@@ -134,7 +147,7 @@ function Results({ sweep, query, catalogue }: PageProps & { sweep: SweepResult }
         action={controls}
       >
         <Legend items={series.map((name, place) => [SERIES[place]!, name])} />
-        <div class="panels">
+        <div class={byAttack ? 'tiles' : 'panels'}>
           {chart.panels.map(({ title, plots }) => (
             <div key={title} class="scroll">
               <h3>

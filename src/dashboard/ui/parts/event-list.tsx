@@ -21,7 +21,7 @@ export function EventList({ events, simulated }: { events: EventRow[]; simulated
             <td>
               <code>{type}</code>
             </td>
-            <td class="faint">{detail}</td>
+            <td class="faint detail">{detail}</td>
           </tr>
         ))}
       </Table>

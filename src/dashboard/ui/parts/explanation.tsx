@@ -60,7 +60,7 @@ function Dialog({ query: { vacant = '' }, reading, catalogue, pulse }: Props): V
                   <td>
                     {priors[name]!.alpha}, {priors[name]!.beta}
                   </td>
-                  <td>{decimal(reputation[name].effective_sample, 1)}</td>
+                  <td>{decimal(reputation[name].effective_sample, 2)}</td>
                 </tr>
               ))}
             </Table>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatNumber } from '../../../lab/sweep/headline.ts';
-import type { Cell, SweepResult } from '../../../lab/sweep/result.ts';
-import type { ScenarioCard } from '../../jobs/catalogue.ts';
+import type { Cell } from '../../../lab/sweep/result.ts';
+import type { AttackRow } from '../attack-rows.ts';
 import { notMeasured, t } from '../language.ts';
 import { Card, Table } from './layout.tsx';
 import { Shown } from './status.tsx';
@@ -40,41 +40,10 @@ export function CellTable({
   );
 }
 
-function attackOf(
-  { params: { mechanism: _, ...params } }: Cell,
-  sweep: SweepResult,
-  card: ScenarioCard,
-): string | undefined {
-  const played = { ...sweep.set, ...params };
-  const named = card.attacks.find(({ set }) =>
-    Object.keys({ ...params, ...set }).every((name) => {
-      const usual = card.params[name]?.default;
-      return (played[name] ?? usual) === (set[name] ?? usual);
-    }),
-  );
-  return named?.name;
-}
-
-/** Whether each cell is a mechanism against a named attack, as `vacant compare` makes them. */
-export function comparesAttacks(sweep: SweepResult, card: ScenarioCard): boolean {
-  return sweep.varied.includes('mechanism') && sweep.cells.every((cell) => attackOf(cell, sweep, card) !== undefined);
-}
-
-export function MechanismTable({
-  sweep,
-  card,
-  metric,
-  onOpen,
-}: Opener & { sweep: SweepResult; card: ScenarioCard; metric: string }): VNode {
-  const rows = new Map<string, Cell[]>();
-  for (const cell of sweep.cells) {
-    const attack = attackOf(cell, sweep, card)!;
-    rows.set(attack, [...(rows.get(attack) ?? []), cell]);
-  }
-  const mechanisms = [...new Set(sweep.cells.map(({ params }) => String(params.mechanism)))];
-  const sizeOf = (cell: Cell): number => Math.abs(cell.metrics[metric]?.mean ?? 0);
-  const largest = sweep.cells.reduce((most, cell) => Math.max(most, sizeOf(cell)), 0) || 1;
-  function entry(cell: Cell | undefined, mechanism: string): VNode {
+export function MechanismTable({ rows, onOpen }: Opener & { rows: AttackRow[] }): VNode {
+  const mechanisms = [...new Set(rows.flatMap(({ cells }) => cells.map(({ params }) => String(params.mechanism))))];
+  function entry({ cells, metric, isDamage }: AttackRow, mechanism: string): VNode {
+    const cell = cells.find(({ params }) => params.mechanism === mechanism);
     const { mean = null, ci95 } = cell?.metrics[metric] ?? {};
     if (cell === undefined || mean === null)
       return (
@@ -82,33 +51,31 @@ export function MechanismTable({
           {notMeasured()}
         </td>
       );
+    const alike = rows.flatMap((row) => (row.metric === metric ? row.cells : []));
+    const worst = Math.max(...alike.map(({ metrics }) => metrics[metric]?.mean ?? 0));
+    const lost = isDamage && mean > 0 ? (60 * mean) / worst : 0;
     return (
-      <td key={mechanism} class="shaded" style={{ '--lost': `${(60 * sizeOf(cell)) / largest}%` }}>
+      <td key={mechanism} class="shaded" style={{ '--lost': `${lost}%` }}>
         <button type="button" class="link" onClick={() => onOpen(cell)}>
           {formatNumber(mean)}
         </button>
-        <small>{ci95?.map(formatNumber).join(' – ')}</small>
+        {ci95 && <small>[{ci95.map(formatNumber).join(', ')}]</small>}
       </td>
     );
   }
   return (
     <Card
       title={t('Mechanisms against attacks', '計分機制對各種攻擊的表現')}
-      note={t(
-        `${metric}: mean and 95% interval. Stronger colour is further from zero.`,
-        `${metric} 的平均值與 95% 區間；顏色越濃，離零越遠。`,
-      )}
+      note={t('Means with 95% intervals. Stronger colour is more damage.', '平均值與 95% 區間；顏色越濃，損害越大。')}
     >
       <Table head={[t('Attack', '攻擊方式'), ...mechanisms]}>
-        {[...rows].slice(0, MOST_CELLS).map(([attack, cells]) => (
-          <tr key={attack}>
-            <th scope="row">{attack}</th>
-            {mechanisms.map((name) =>
-              entry(
-                cells.find(({ params }) => params.mechanism === name),
-                name,
-              ),
-            )}
+        {rows.map((row) => (
+          <tr key={row.name} data-attack={row.name}>
+            <th scope="row" class="who">
+              {row.name}
+              <small>{row.metric}</small>
+            </th>
+            {mechanisms.map((name) => entry(row, name))}
           </tr>
         ))}
       </Table>

@@ -74,7 +74,7 @@ export function VacantTable({ snapshot: { vacants, totals } }: { snapshot: Snaps
                 {row.key}
               </button>
               {row.is_anchor && <span class="badge">{t('anchor', '錨點')}</span>}
-              <small title={row.halo?.capabilities.join(', ')}>
+              <small title={row.halo ? `${row.halo.capability_text}\n${row.halo.capabilities.join(', ')}` : undefined}>
                 {row.halo ? row.halo.capability_text || row.halo.capabilities.join(', ') : t('No halo', '未發布光環')}
               </small>
             </th>
