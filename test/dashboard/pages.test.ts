@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { formatNumber } from '../../src/lab/sweep/headline.ts';
 import { FIX, makeProject } from '../gate/project.ts';
 import { start, vacantCommand } from '../support/index.ts';
 import { openDashboard } from './open-dashboard.ts';
@@ -52,6 +53,7 @@ test('a presenter finds the numbers of the command line', { timeout: 300_000 }, 
 
   await visit('Lineage');
   await shown('[data-epoch="5"]').toBe(discount);
+  expect((await sameData()).drift[0].epochs[4].discount.toFixed(3)).toBe(discount);
   await shown('.member[data-state=SUNK]').toContain('Key in custody · attestations: 3');
   await shown('.member:has-text("D2 ·")').toContain('Graduated');
 
@@ -61,6 +63,7 @@ test('a presenter finds the numbers of the command line', { timeout: 300_000 }, 
   await shown(metric('reputation_distribution')).toBe(metrics.reputation_distribution.mean.toFixed(3));
   await press('Measure now');
   await shown(metric('registry_consistency_under_concurrency')).toBe('1');
+  expect(await page.locator(':focus').innerText()).toBe('Measure now');
   await press('繁體中文');
   await shown('h1').toBe('指標');
 });
@@ -85,27 +88,33 @@ test('a live call appears while a sweep is writing, and text from a log stays te
   expect(await page.locator('img').count()).toBe(0);
 });
 
-test("a sweep's point opens its run, and the table names the attacks", async () => {
+test("a sweep's point opens its run", async () => {
   const { page, vacant, visit, shown } = await openDashboard();
   await visit('Sweeps');
   await vacant('sweep', 'adversarial', '--vary', 'evasion=0,0.5,1', '--seeds', '2', '--workers', '1');
   await page.locator('circle', { hasText: 'evasion=0.5' }).first().click();
   await shown('.command').toContain('--set evasion=0.5');
   await shown(metric('ring_inflation')).toMatch(/\d/);
-  const { cells } = await vacant(
-    'compare',
-    'adversarial',
-    '--attacks',
-    'blatant,hidden',
-    '--seeds',
-    '2',
-    '--workers',
-    '1',
-  );
+  await vacant('sweep', 'adversarial', '--vary', 'evasion=0,1', '--vary', 'ring_size=3,5', '--seeds', '1');
   await visit('Sweeps');
-  await shown('tr:has(th:text-is("hidden")) button').toBe(
-    cells.find(({ attack }) => attack === 'hidden').value.mean.toFixed(3),
-  );
+  // The middle of a heatmap's cell is where its number stands.
+  await page.locator('rect', { hasText: 'evasion=1 ring_size=5' }).first().click();
+  await shown('.command').toContain('--set ring_size=5');
+});
+
+test('the table judges each attack by the metric that vacant compare uses', async () => {
+  const { page, vacant, visit, shown } = await openDashboard();
+  const small = '--set vacants=30 --set calls=600 --seeds 2 --workers 1 --mechanisms mean,anchored';
+  const { cells } = await vacant('compare', '--attacks', 'none,ring,badmouth,exit_scam', ...small.split(' '));
+  expect(new Set(cells.map(({ metric }) => metric)).size).toBe(4);
+  await visit('Sweeps');
+  for (const { attack, metric, value } of cells.filter(({ mechanism }) => mechanism === 'mean')) {
+    await shown(`[data-attack=${attack}] th`).toContain(metric);
+    await shown(`[data-attack=${attack}] button`).toBe(formatNumber(value.mean));
+  }
+  await shown('[aria-label=Sweep]').toContain('attack × mechanism');
+  await page.locator('circle', { hasText: 'attack=badmouth mechanism=mean' }).first().click();
+  await shown('.command').toContain('--set attack=badmouth');
 });
 
 test('a gated run shows its verdict, and a dropped file its signer', async () => {
@@ -138,7 +147,13 @@ test('a log that is damaged after it was shown and cached shows as damaged', asy
   const path = join(options.cwd, log.path);
   const text = readFileSync(path, 'utf8');
   expect(text.length).toBeGreaterThan(1024 * 1024);
+  // Once a log has settled its hash is remembered, and an edit that keeps its size and dates must still be seen.
+  const { atime, mtime, ctimeMs } = statSync(path);
+  await expect.poll(() => Date.now() - ctimeMs, { timeout: 10_000 }).toBeGreaterThan(2500);
+  await page.reload();
+  await shown(metric('events')).toBe(log.events.toLocaleString('en'));
   writeFileSync(path, text.replace('"outcome":"ok"', '"outcome":"no"'));
+  utimesSync(path, atime, mtime);
   await shown('[role=alert]').toContain('Damaged');
   expect(await page.locator('[data-vacant]').count()).toBe(0);
 });

@@ -5,6 +5,7 @@ import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { compare } from '../../src/lab/attack/compare.ts';
 import { compareChart } from '../../src/lab/plot/compare-chart.ts';
+import { placeLabels } from '../../src/lab/plot/place-labels.ts';
 import { sweepChart } from '../../src/lab/plot/sweep-chart.ts';
 import { writeChart } from '../../src/lab/plot/write-chart.ts';
 import { sweep } from '../../src/lab/sweep/sweep.ts';
@@ -12,7 +13,7 @@ import { checkout, temporaryFolder } from '../support/index.ts';
 import { toyScenario } from './toy-scenario.ts';
 
 const HOSTILE = '</title><script>alert("&")</script>';
-const scenario = toyScenario(({ x, y, luck }) => ({ gain: x + y + luck, price: x, [HOSTILE]: luck }), {
+const scenario = toyScenario(({ x, y, luck }) => ({ gain: x + y + luck, price: x, price_again: x, [HOSTILE]: luck }), {
   attacks: { [HOSTILE]: { x: 1 }, b: { x: 2 } },
 });
 
@@ -45,6 +46,55 @@ test('two numbers make a heatmap, choices make dots, and a trade labels its poin
   expect(drawn(await chartOf({ vary: { mechanism: 'floor,mean,beta' } })).marks('dot')).toHaveLength(3);
   const trade = drawn(await chartOf({ vary: { x: '5,7' } }, ['gain', 'price'], 'trade'));
   expect(trade.marks('text').map(({ textContent }) => textContent)).toEqual(['5', '7']);
+});
+
+test('cells on one spot of a trade share a label', async () => {
+  const { marks } = drawn(await chartOf({ vary: { y: '1,2,3' } }, ['price', 'price_again'], 'trade'));
+  expect(marks('text').map(({ textContent }) => textContent)).toEqual(['1 to 3']);
+});
+
+test('a label keeps clear of bars and lines, and is left out where there is no room', () => {
+  const label = {
+    text: '0.5',
+    dot: [50, 50],
+    across: [
+      [20, 50],
+      [80, 50],
+    ],
+    upright: [
+      [50, 20],
+      [50, 80],
+    ],
+  };
+  const frame = [
+    [0, 0],
+    [100, 100],
+  ];
+  const sides = (lines) => placeLabels([label], lines, frame)[0].map((place) => Math.sign(place - 50));
+  expect(sides([])).toEqual([1, -1]);
+  expect(
+    sides([
+      [
+        [0, 100],
+        [100, 0],
+      ],
+    ]),
+  ).toEqual([-1, -1]);
+  expect(
+    sides([
+      [
+        [0, 40],
+        [100, 40],
+      ],
+      [
+        [0, 60],
+        [100, 60],
+      ],
+    ]),
+  ).toEqual([0, -1]);
+  const crowd = placeLabels(Array(7).fill(label), [], frame);
+  expect(new Set(crowd.slice(0, 6).map(String)).size).toBe(6);
+  expect(crowd[6]).toBeUndefined();
 });
 
 test.each(['lines', 'heatmap', 'dots', 'trade'])(

@@ -7,9 +7,8 @@ import { readWorld } from '../../net/actions/site.ts';
 import type { LineageNode } from '../../projections/lineage.ts';
 import { mean } from '../../projections/mechanisms/mean.ts';
 import { Assessment } from '../../projections/reputation/assessment.ts';
-import { type Explanation, explain } from '../../projections/reputation/explain.ts';
+import { type DriftTrack, driftTracks, type Explanation, explain } from '../../projections/reputation/explain.ts';
 import type { ReputationReport } from '../../projections/reputation/report.ts';
-import type { DriftEpoch } from '../../projections/style/drift.ts';
 import type { World } from '../../projections/world.ts';
 import { liveScoring } from '../../scenarios/replay.ts';
 import type { Metrics } from '../../scenarios/scenario.ts';
@@ -32,7 +31,7 @@ export interface VacantRow extends Omit<ReputationReport, 'substrates'> {
 
 export interface Relative extends LineageNode {
   key: string;
-  drift: { substrate: string; epochs: DriftEpoch[] }[];
+  drift: DriftTrack[];
 }
 
 /** A world at one place in its log. The lists hold at most MOST_ROWS. */
@@ -117,9 +116,7 @@ function describe(
   }
   const parents = new Set(nodes.flatMap(([, node]) => node.parents));
   const relatives = nodes.flatMap(([key, node]): Relative[] => {
-    const drift = world.conduct
-      .of(vacantOf(node.vacant_id))
-      .seats.flatMap(({ substrate, drift }) => (drift?.epochs.length ? { substrate, epochs: drift.epochs } : []));
+    const drift = driftTracks(world, vacantOf(node.vacant_id));
     const isShown = parents.has(key) || node.parents.length > 0 || node.custody !== null || drift.length > 0;
     return isShown ? [{ ...node, key, drift }] : [];
   });

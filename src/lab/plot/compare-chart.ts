@@ -15,7 +15,7 @@ export function attackPlot(points: Point[], alike: Cell['metrics'][string][], is
   const series = points.map((point) => point.series);
   const plot = dotsPlot(points, { xName: null, seriesName: null, series, bounds }, PANEL_WIDTH);
   const domain = ends.length === 0 ? undefined : [Math.min(...ends, ...bounds), Math.max(...ends, ...bounds)];
-  return { ...plot, x: { ...plot.x, domain } };
+  return { ...plot, x: { ...plot.x, domain, ticks: 3 } };
 }
 
 /** A panel for each attack. Panels of one metric share a scale, so that attacks can be compared as well. */

@@ -162,7 +162,13 @@ export function heatmapPlots(points: Point[], { xName, seriesName, series }: Axe
     marks: [
       Plot.cell(measured, { ...place, fill: 'mean', title: 'tip', shapeRendering: 'crispEdges' }),
       isSmall
-        ? Plot.text(measured, { ...place, text: ({ mean }) => formatNumber(mean), fill: ink, fontSize: 10 })
+        ? Plot.text(measured, {
+            ...place,
+            text: ({ mean }) => formatNumber(mean),
+            fill: ink,
+            fontSize: 10,
+            pointerEvents: 'none',
+          })
         : null,
       Plot.cell(measured, { ...place, filter: 'isBest', stroke: '#d55e00', strokeWidth: 3, inset: 1.5 }),
     ],

@@ -1,6 +1,7 @@
 import type { VacantId } from '../../engine/events.ts';
 import { round6 } from '../../engine/maths.ts';
 import type { Vacant } from '../../engine/state.ts';
+import type { DriftEpoch } from '../style/drift.ts';
 import type { World } from '../world.ts';
 import type { Assessment } from './assessment.ts';
 import { DIMENSION_COUNT, DIMENSIONS, type Dimension } from './dimensions.ts';
@@ -40,7 +41,22 @@ export interface Explanation {
   own_score: boolean;
   reputation: ReputationReport;
   priors: Record<string, { alpha: number; beta: number }>;
+  drift: DriftTrack[];
   reviews: ExplainedReview[];
+}
+
+/** STYLO drift on one substrate, epoch by epoch. */
+export interface DriftTrack {
+  substrate: string;
+  epochs: DriftEpoch[];
+}
+
+export function driftTracks(world: World, vacant: Vacant): DriftTrack[] {
+  return world.conduct
+    .of(vacant)
+    .seats.flatMap(({ substrate, drift }) =>
+      drift?.epochs.length ? { substrate, epochs: drift.epochs.map((epoch) => rounded({ ...epoch })) } : [],
+    );
 }
 
 /** Why a vacant has its score: the priors and every piece of evidence, which add up to it. */
@@ -63,6 +79,7 @@ export function explain(world: World, vacant: Vacant): Explanation {
     own_score: assessment.weighing.scoreOf !== undefined,
     reputation: reputationReports(assessment, [...world.state.vacants.values()])[vacant.index]!,
     priors: Object.fromEntries(priors),
+    drift: driftTracks(world, vacant),
     reviews,
   };
 }

@@ -39,8 +39,8 @@ function Families({ log, query, catalogue, pulse }: PageProps & { log: string })
       {(snapshot) => (
         <>
           <Trees snapshot={snapshot} />
-          <Drift snapshot={snapshot} chosen={query.drift} />
           <Command words={log === LIVE ? ['lineage'] : ['replay', logArgument(log, catalogue)]} />
+          <Drift snapshot={snapshot} chosen={query.drift} source={log === LIVE ? [] : [logArgument(log, catalogue)]} />
         </>
       )}
     </Loaded>
@@ -108,9 +108,16 @@ function Member({ relative }: { relative: Relative }): VNode {
   );
 }
 
-function Drift({ snapshot: { relatives, params }, chosen }: { snapshot: Snapshot; chosen?: string }): VNode | null {
+interface DriftProps {
+  snapshot: Snapshot;
+  chosen?: string;
+  /** The words that name the log in a command. */
+  source: string[];
+}
+
+function Drift({ snapshot: { relatives, params }, chosen, source }: DriftProps): VNode | null {
   const tracks = relatives.flatMap(({ key, drift }) =>
-    drift.map(({ substrate, epochs }) => ({ name: `${key} · ${substrate}`, epochs })),
+    drift.map(({ substrate, epochs }) => ({ name: `${key} · ${substrate}`, key, epochs })),
   );
   const track =
     tracks.find(({ name }) => name === chosen) ?? tracks.toSorted((a, b) => b.epochs.length - a.epochs.length)[0];
@@ -198,6 +205,7 @@ function Drift({ snapshot: { relatives, params }, chosen }: { snapshot: Snapshot
           ))}
         </tr>
       </Table>
+      <Command words={['explain', ...source, track.key]} />
     </Card>
   );
 }

@@ -199,7 +199,7 @@ function Timed({ catalogue, pulse }: PageProps): VNode {
               : t('It takes a few seconds, on throwaway vacants.', '以臨時建立的 vacant 量測，約需數秒。')}
           </p>
         </div>
-        <button type="button" class="primary" disabled={work.busy} onClick={() => work.start()}>
+        <button type="button" class="primary" aria-disabled={work.busy} onClick={() => work.busy || work.start()}>
           {work.busy ? t('Measuring…', '量測中…') : t('Measure now', '立即量測')}
         </button>
       </div>

@@ -31,6 +31,7 @@ export function Scenarios(props: PageProps): VNode {
   const work = useWork('play');
   async function run(event: Event): Promise<void> {
     event.preventDefault();
+    if (work.busy) return;
     const made = await work.start({ ...readAddress().query, scenario: card.name });
     if (made) amend({ ...made, scenario: card.name, until: undefined });
   }
@@ -53,7 +54,7 @@ export function Scenarios(props: PageProps): VNode {
       </div>
       <form class="card" onSubmit={run}>
         <Settings card={card} query={query}>
-          <button type="submit" class="primary" disabled={work.busy}>
+          <button type="submit" class="primary" aria-disabled={work.busy}>
             {t('Run', '執行')}
           </button>
           {work.busy && (

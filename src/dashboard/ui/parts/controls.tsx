@@ -53,8 +53,8 @@ export function PlayButton({ scenario }: { scenario: string }): VNode {
       <button
         type="button"
         class="primary"
-        disabled={work.busy}
-        onClick={() => work.start({ scenario }).then((made) => made && amend(made))}
+        aria-disabled={work.busy}
+        onClick={() => work.busy || work.start({ scenario }).then((made) => made && amend(made))}
       >
         {t(`Run ${scenario}`, `執行 ${scenario}`)}
       </button>
