@@ -73,6 +73,7 @@ test('a live call appears while a sweep is writing, and text from a log stays te
   const markup = '<img src=x onerror=alert(1)>';
   await vacant('init', 'alice', '--capability-text', markup);
   await vacant('publish', 'alice');
+  await vacant('heartbeat', 'alice');
   const alice = start(vacantCommand(['serve', '--port', '0', '--name', 'alice']), options);
   const [endpoint] = await alice.waitFor(/http:\/\/[\w.]+:\d+/);
   await shown('[data-vacant=alice] [data-column=answers]').toBe('0');
@@ -83,6 +84,8 @@ test('a live call appears while a sweep is writing, and text from a log stays te
   });
   await vacant('call', 'alice', 'capability/echo', 'hello', '--endpoint', endpoint);
   await shown('[data-vacant=alice] [data-column=answers]').toBe('1');
+  await shown('.events').toContain('call.answered');
+  await shown('.events').not.toContain('heartbeat');
   expect(sweep.child.exitCode).toBeNull();
   await shown('[data-vacant=alice]').toContain(markup);
   expect(await page.locator('img').count()).toBe(0);

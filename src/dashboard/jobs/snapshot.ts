@@ -64,7 +64,7 @@ export async function snapshot(query: Query, context: JobContext): Promise<Snaps
   const tail = new EventTail();
   if (query.log === LIVE) {
     const scoring = liveScoring(reading);
-    const world = await readWorld(context, { ...scoring, onEntry: (entry) => tail.add(entry) });
+    const world = await readWorld(context, { ...scoring, onEntry: (entry) => tail.addUnlessHeartbeat(entry) });
     const reputation = [...standings(world)].map(([key, report]): Ranked => [key, report, report]);
     return {
       run: null,

@@ -57,7 +57,12 @@ function World({ log, ...props }: PageProps & { log: string }): VNode {
             <Card
               title={t('Latest events', '最新事件')}
               note={
-                log === LIVE ? t('New calls appear as they are logged.', '新的呼叫一寫入日誌就會出現。') : undefined
+                log === LIVE
+                  ? t(
+                      'New calls appear as they are logged. Heartbeats are left out.',
+                      '新的呼叫一寫入日誌就會出現；不列出心跳。',
+                    )
+                  : undefined
               }
             >
               <EventList events={snapshot.events} simulated={Boolean(snapshot.run?.name)} />
