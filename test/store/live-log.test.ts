@@ -113,7 +113,7 @@ test('a log is not overwritten, written with another key, or written once finish
   await expect(beat()).rejects.toEqual(codeOf('log_removed'));
   await log.close();
   writeFileSync(path, recordRun('each', 3).bytes);
-  expect(() => openBeating(path)).toThrow(codeOf('not_live'));
+  expect(() => openBeating(path)).toThrow(codeOf('derived_key'));
 });
 
 test('a saved position skips what came before, and fits no other log', async () => {
