@@ -1,7 +1,15 @@
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bareEnvironment, run, shellWords, start, temporaryFolder, vacantCommand } from './support/index.ts';
+import {
+  bareEnvironment,
+  requireTool,
+  run,
+  shellWords,
+  start,
+  temporaryFolder,
+  vacantCommand,
+} from './support/index.ts';
 
 const MIB = 1024 * 1024;
 const HEAP_MIB = 512;
@@ -69,6 +77,7 @@ test('a table over 500 MB is refused unread', async () => {
 });
 
 test('a receipt may have 16 MiB', async () => {
+  requireTool('bwrap');
   const { vacant, write } = capped();
   const { receipt } = (
     await vacant(['run', '--workspace', temporaryFolder(), '--check', 'test -s a', '--', 'sh', '-c', 'echo a > a'])
