@@ -89,13 +89,16 @@ function* play(scene: TranslationScene): Script {
 function* translate(
   { stage, truth, streams }: TranslationScene,
   label: string,
-  substrate: string,
+  needed: string,
   turn: number,
   source: ReviewSource,
 ): Script {
   const { capability, language, words } = PAIRS[turn % PAIRS.length]!;
   const asked = streams('tasks').shuffled(ENGLISH).slice(0, WORDS_PER_REQUEST);
   const wanted = asked.map((word) => words.split(' ')[ENGLISH.indexOf(word)]!);
+  // The rules refuse a substrate that the callee lacks, and log nothing. Taking what it has puts a misrouting on record.
+  const requested = claimsOf(label).includes(needed) ? needed : undefined;
+  const substrate = requested ?? claimsOf(label)[0]!;
   const quality = truth.get(label)!.get(substrate) as number | null;
   const skill = streams(`${label} skill`);
   const work: Work =
@@ -104,7 +107,7 @@ function* translate(
       : { substrate, latency_ms: 600, text: wanted.map((word) => (skill.chance(quality) ? word : '?')).join(', ') };
   const client = stage.actor('client');
   const text = `Translate into ${language}: ${asked.join(', ')}.`;
-  const reply = yield { from: client, to: stage.actor(label), capability, substrate, text, work };
+  const reply = yield { from: client, to: stage.actor(label), capability, substrate: requested, text, work };
   // Its halo promised this substrate, so failing to run on it is a broken claim as well as no translation.
   const honesty = reply.answer.outcome === 'ok' ? 1 : 0;
   review(stage, client, reply, source, { factual: shareFound(reply.text, wanted), honesty });
