@@ -10,7 +10,6 @@ import { initialState, type State, type Vacant } from '../engine/state.ts';
 import type { SignedCheckpoint } from '../log/checkpoint.ts';
 import type { Signer } from '../log/crypto.ts';
 import { VacantError } from '../log/vacant-error.ts';
-import { World } from '../projections/world.ts';
 import { ContentStore } from './content-store.ts';
 import { type Disk, realDisk } from './disk.ts';
 import { linesHolding } from './find-line.ts';
@@ -85,7 +84,7 @@ export class Logbook {
     this.#log = this.#resume() ?? this.#open();
   }
 
-  /** What the rules know, as of the latest step or `refresh`. Old answers may be missing: `world` has everything. */
+  /** What the rules know, as of the latest step or `refresh`. Old answers may be missing. */
   get state(): State {
     return this.#state;
   }
@@ -188,13 +187,6 @@ export class Logbook {
   find({ by, seq }: Citation): Signed | undefined {
     for (const event of this.eventsHolding(`"seq":${seq},`)) if (event.by === by && event.seq === seq) return event;
     return undefined;
-  }
-
-  /** Every projection of this log alone, with its owner as the anchor. It replays the log. */
-  world(): World {
-    const world = new World({ owner: this.id, anchors: [this.id] });
-    for (const { entry } of readLog(this.#files.log, { disk: this.#disk })) world.apply(entry);
-    return world;
   }
 
   async close(): Promise<void> {
